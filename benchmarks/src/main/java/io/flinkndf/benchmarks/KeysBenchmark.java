@@ -1,5 +1,7 @@
 package io.flinkndf.benchmarks;
 
+import java.util.List;
+import io.flinkndf.core.Model;
 import io.flinkndf.benchmarks.ZipfTraffic.Event;
 import io.flinkndf.cli.embedded.EmbeddedFlink;
 import io.flinkndf.core.Learner;
@@ -43,7 +45,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Times many keys against one key, and one key against the bare learner, on the same events in the same run. */
+/** Times many keys against one key, on the same events in the same run. */
 @Command(name = "keys", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class KeysBenchmark implements Callable<Integer> {
     @Option(names = "--model", description = "A job file's model section, such as '{hidden: 32}'.")
@@ -60,27 +62,44 @@ public final class KeysBenchmark implements Callable<Integer> {
     @Option(names = "--checkpoint-seconds", description = "Time between checkpoints.")
     private int checkpointSeconds = 10;
 
+    @Option(names = "--starts", split = ",", description = "What the keys hold at first.")
+    private List<Start> starts = List.of(Start.values());
+
     public static void main(String[] args) {
-        System.exit(new CommandLine(new KeysBenchmark()).execute(args));
+        System.exit(new CommandLine(new KeysBenchmark())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
+    }
+
+    /** What the keys hold when the timing begins. */
+    private enum Start {
+        EMPTY,
+        /** Each has learned a mini-batch. */
+        TRAINED,
+        /** Each has the largest model that it ever will, from a warm start, and has learned a mini-batch since. */
+        GROWN
     }
 
     @Override
     public Integer call() throws Exception {
         options = JobFile.parse("model: " + model).model();
-        ZipfTraffic traffic = new ZipfTraffic(keys, options.batchSize(), false);
         print("heap limit %,d MB, %s kernel", Runtime.getRuntime().maxMemory() >> 20, Learner.kernel());
-        printBytesPerKey(traffic);
-        double bare = timeBareLearner(traffic);
-        print("%-24s %,9.0f events/s", "bare learner", bare);
-        double one = timeJob("one key", traffic, false);
-        double fromEmpty = timeJob("many keys, from empty", traffic, true);
-        double allTrained = timeJob("many keys, all trained", new ZipfTraffic(keys, options.batchSize(), true), true);
-        print("one key against the bare learner: %.2f", one / bare);
-        print("%,d keys against one key: %.2f from empty, %.2f all trained", keys, fromEmpty / one, allTrained / one);
+        Model grown = printBytesPerKey(new ZipfTraffic(keys, options.batchSize(), false));
+        TaskClock.Lap one = time(new ZipfTraffic(keys, options.batchSize(), false), forest());
+        print("%-20s %s", "one key", one);
+        for (Start start : starts) {
+            OnlineForest<Event> forest = forest().key(Event::key);
+            TaskClock.Lap many = time(
+                    new ZipfTraffic(keys, options.batchSize(), start != Start.EMPTY),
+                    start == Start.GROWN ? forest.warmStart(grown) : forest);
+            print("%-20s %s", String.format(Locale.ROOT, "%,d keys, %s", keys, start), many);
+            print("  against one key: %.2f", many.eventsPerSecond() / one.eventsPerSecond());
+        }
         return 0;
     }
 
-    private void printBytesPerKey(ZipfTraffic traffic) {
+    /** Returns the model that the key ends with. */
+    private Model printBytesPerKey(ZipfTraffic traffic) {
         Learner learner = Learner.create(ZipfTraffic.SCHEMA, options);
         Monitor monitor = Monitor.create(ZipfTraffic.SCHEMA, options);
         Map<Learner.Part, Integer> parts = new HashMap<>();
@@ -98,112 +117,26 @@ public final class KeysBenchmark implements Callable<Integer> {
             sizes.put("METRICS", monitor.toBytes().length);
             print("stored bytes after %,d examples: %s", examples, sizes);
         }
+        return learner.model();
     }
 
-    private double timeBareLearner(ZipfTraffic traffic) {
-        Learner learner = Learner.create(ZipfTraffic.SCHEMA, options);
-        long nanos = 0;
-        for (long index = 0; index < traffic.warmUpEvents() + events; index++) {
-            Event event = traffic.map(index);
-            long start = System.nanoTime();
-            Row row = ZipfTraffic.SCHEMA.row(event.values());
-            learner.predict(row);
-            learner.learn(row, event.label());
-            nanos += index < traffic.warmUpEvents() ? 0 : System.nanoTime() - start;
-        }
-        return events * 1e9 / nanos;
+    private OnlineForest<Event> forest() {
+        return ZipfTraffic.forest(options);
     }
 
-    private double timeJob(String name, ZipfTraffic traffic, boolean keyed) throws Exception {
-        Path folder = Files.createTempDirectory("ndf-keys");
+    private TaskClock.Lap time(ZipfTraffic traffic, OnlineForest<Event> forest) throws Exception {
         Configuration settings = new Configuration()
                 .set(CoreOptions.DEFAULT_PARALLELISM, 1)
-                .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
                 .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
                 .set(RocksDBOptions.OPTIONS_FACTORY, ManyKeysRocksDb.class.getName())
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(1024))
-                .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
-                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(checkpointSeconds))
-                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder.toUri().toString());
-        StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings);
-        OnlineForest<Event> forest = OnlineForest.of(
-                        ZipfTraffic.SCHEMA, (Event event, Row row) -> ZipfTraffic.SCHEMA.row(event.values()))
-                .label(Event::label)
-                .options(options);
-        long last = traffic.warmUpEvents() + events;
-        (keyed ? forest.key(Event::key) : forest)
-                .learn(env.fromSequence(0, 2 * last).map(traffic))
-                .predictions()
-                .flatMap(new Stopwatch(traffic.warmUpEvents(), last), Types.VOID)
-                .sinkTo(new DiscardingSink<>());
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(checkpointSeconds));
         try (EmbeddedFlink flink = EmbeddedFlink.start(1, settings)) {
-            JobGraph job = env.getStreamGraph().getJobGraph();
-            flink.miniCluster().submitJob(job).get();
-            CompletableFuture<JobResult> end = flink.miniCluster().requestJobResult(job.getJobID());
-            Lap lap;
-            while ((lap = Stopwatch.LAPS.poll(1, TimeUnit.SECONDS)) == null) {
-                if (end.isDone()) {
-                    throw new IllegalStateException(
-                            "the job ended early",
-                            end.get().getSerializedThrowable().orElse(null));
-                }
-            }
-            flink.miniCluster().cancelJob(job.getJobID()).get();
-            end.get();
-            double rate = events * 1e9 / lap.nanos();
-            print(
-                    "%-24s %,9.0f events/s, %.0f us of CPU an event in all threads, %d checkpoints meanwhile",
-                    name, rate, lap.cpuNanos() / 1e3 / events, lap.checkpoints());
-            return rate;
-        } finally {
-            FileUtils.deleteDirectory(folder.toFile());
+            return TaskClock.time(flink, settings, traffic, forest, traffic.warmUpEvents(), events);
         }
     }
 
     private static void print(String format, Object... values) {
         System.out.println(String.format(Locale.ROOT, format, values));
-    }
-
-    private record Lap(long nanos, long cpuNanos, long checkpoints) {}
-
-    /** Chained to the learner, in this JVM: times from one event's prediction to another's. */
-    private static final class Stopwatch implements FlatMapFunction<Scored<Event>, Void>, CheckpointListener {
-        static final BlockingQueue<Lap> LAPS = new LinkedBlockingQueue<>();
-        private static final long serialVersionUID = 1;
-
-        private final long first;
-        private final long last;
-        private long start;
-        private long cpuAtStart;
-        private long checkpoints;
-
-        Stopwatch(long first, long last) {
-            this.first = first;
-            this.last = last;
-        }
-
-        @Override
-        public void flatMap(Scored<Event> scored, Collector<Void> out) {
-            if (scored.event().index() == first) {
-                start = System.nanoTime();
-                cpuAtStart = cpuNanos();
-                checkpoints = 0;
-            } else if (scored.event().index() == last) {
-                LAPS.add(new Lap(System.nanoTime() - start, cpuNanos() - cpuAtStart, checkpoints));
-            }
-        }
-
-        @Override
-        public void notifyCheckpointComplete(long checkpoint) {
-            checkpoints++;
-        }
-
-        private static long cpuNanos() {
-            return ProcessHandle.current()
-                    .info()
-                    .totalCpuDuration()
-                    .orElseThrow()
-                    .toNanos();
-        }
     }
 }

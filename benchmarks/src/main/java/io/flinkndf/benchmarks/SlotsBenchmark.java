@@ -1,5 +1,9 @@
 package io.flinkndf.benchmarks;
 
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.CoreOptions;
 import io.flinkndf.benchmarks.ZipfTraffic.Event;
 import io.flinkndf.cli.embedded.EmbeddedFlink;
 import io.flinkndf.core.LearnerOptions;
@@ -104,39 +108,20 @@ public final class SlotsBenchmark implements Callable<Integer> {
     }
 
     private static TaskClock.Lap time(EmbeddedFlink flink, Job job, int slots) throws Exception {
-        Path folder = Files.createTempDirectory("ndf-slots");
-        StreamExecutionEnvironment env = new StreamExecutionEnvironment(Configuration.fromMap(Map.of(
-                "parallelism.default", Integer.toString(slots),
-                "pipeline.max-parallelism", "720",
-                "pipeline.object-reuse", "true",
-                "restart-strategy.type", "none",
-                "state.backend.type", job.backend(),
-                "execution.checkpointing.incremental", "true",
-                "execution.checkpointing.dir", folder.toUri().toString())));
-        env.enableCheckpointing(CheckpointOptions.defaults().interval().toMillis());
-        OnlineForest<Event> forest = OnlineForest.of(
-                        ZipfTraffic.SCHEMA,
-                        (Event event, Row row) -> row.schema().row(event.values()))
-                .label(Event::label)
-                .options(job.options());
+        Configuration settings = new Configuration()
+                .set(CoreOptions.DEFAULT_PARALLELISM, slots)
+                .set(PipelineOptions.MAX_PARALLELISM, 720)
+                .set(PipelineOptions.OBJECT_REUSE, true)
+                .set(StateBackendOptions.STATE_BACKEND, job.backend())
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CheckpointOptions.defaults().interval());
+        OnlineForest<Event> forest = ZipfTraffic.forest(job.options());
         int keys = job.keys();
-        (keys > 0 ? forest.key(event -> event.index() % keys) : forest)
-                .learn(env.fromSequence(0, Integer.MAX_VALUE).map(new ZipfTraffic(1, 1, false)))
-                .predictions()
-                .flatMap(TaskClock.start(job.warmUp(), job.events()), Types.VOID)
-                .sinkTo(new DiscardingSink<>());
-        JobGraph graph = env.getStreamGraph().getJobGraph();
-        flink.miniCluster().submitJob(graph).get();
-        CompletableFuture<JobResult> end = flink.miniCluster().requestJobResult(graph.getJobID());
-        try {
-            return TaskClock.await(end);
-        } finally {
-            flink.miniCluster()
-                    .cancelJob(graph.getJobID())
-                    .exceptionally(over -> null)
-                    .get();
-            end.get();
-            FileUtils.deleteDirectory(folder.toFile());
-        }
+        return TaskClock.time(
+                flink,
+                settings,
+                new ZipfTraffic(1, 1, false),
+                keys > 0 ? forest.key(event -> event.index() % keys) : forest,
+                job.warmUp(),
+                job.events());
     }
 }

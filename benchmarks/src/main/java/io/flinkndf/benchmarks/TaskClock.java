@@ -1,5 +1,18 @@
 package io.flinkndf.benchmarks;
 
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.api.common.typeinfo.Types;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import io.flinkndf.flink.OnlineForest;
+import io.flinkndf.cli.embedded.EmbeddedFlink;
+import io.flinkndf.benchmarks.ZipfTraffic.Event;
 import io.flinkndf.flink.Scored;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
@@ -14,7 +27,7 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.util.Collector;
 
 /** Counts the predictions of all subtasks in this JVM, and times a stretch of them with the CPU that each task took. */
-final class TaskClock<T> implements FlatMapFunction<Scored<T>, Void> {
+final class TaskClock implements FlatMapFunction<Scored<Event>, Void> {
     private static final long serialVersionUID = 1;
 
     /** What the names of the tasks' threads start with. */
@@ -45,24 +58,48 @@ final class TaskClock<T> implements FlatMapFunction<Scored<T>, Void> {
         this.events = events;
     }
 
-    /** One job at a time may be timed. */
-    static <T> TaskClock<T> start(long warmUp, long events) {
+    /** Runs a job with incremental checkpoints until that many events have followed its warm-up. One job at a time. */
+    static Lap time(
+            EmbeddedFlink flink,
+            Configuration settings,
+            ZipfTraffic traffic,
+            OnlineForest<Event> forest,
+            long warmUp,
+            long events)
+            throws Exception {
         SEEN.set(0);
         atStart = new CompletableFuture<>();
         lap = new CompletableFuture<>();
-        return new TaskClock<>(warmUp, events);
-    }
-
-    static Lap await(CompletableFuture<JobResult> end) {
+        Path folder = Files.createTempDirectory("ndf-benchmark");
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(new Configuration(settings)
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+                .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder.toUri().toString()));
+        forest.learn(env.fromSequence(0, Integer.MAX_VALUE).map(traffic))
+                .predictions()
+                .flatMap(new TaskClock(warmUp, events), Types.VOID)
+                .sinkTo(new DiscardingSink<>());
+        JobGraph graph = env.getStreamGraph().getJobGraph();
+        flink.miniCluster().submitJob(graph).get();
+        CompletableFuture<JobResult> end = flink.miniCluster().requestJobResult(graph.getJobID());
         CompletableFuture<Lap> failure = end.thenApply(result -> {
             throw new IllegalStateException(
                     "the job ended early", result.getSerializedThrowable().orElse(null));
         });
-        return lap.applyToEither(failure, timed -> timed).join();
+        try {
+            return lap.applyToEither(failure, timed -> timed).join();
+        } finally {
+            flink.miniCluster()
+                    .cancelJob(graph.getJobID())
+                    .exceptionally(over -> null)
+                    .get();
+            end.get();
+            FileUtils.deleteDirectory(folder.toFile());
+        }
     }
 
     @Override
-    public void flatMap(Scored<T> scored, Collector<Void> out) {
+    public void flatMap(Scored<Event> scored, Collector<Void> out) {
         long seen = SEEN.incrementAndGet();
         if (seen == warmUp) {
             atStart.complete(read());

@@ -1,5 +1,8 @@
 package io.flinkndf.benchmarks;
 
+import io.flinkndf.flink.OnlineForest;
+import io.flinkndf.core.Row;
+import io.flinkndf.core.LearnerOptions;
 import io.flinkndf.core.Field;
 import io.flinkndf.core.Schema;
 import java.util.Arrays;
@@ -34,6 +37,12 @@ public final class ZipfTraffic implements MapFunction<Long, ZipfTraffic.Event> {
         Arrays.setAll(warmUpEnd, key -> batchSize + key % batchSize);
         Arrays.parallelPrefix(cumulativeWeight, Double::sum);
         Arrays.parallelPrefix(warmUpEnd, Double::sum);
+    }
+
+    static OnlineForest<Event> forest(LearnerOptions options) {
+        return OnlineForest.of(SCHEMA, (Event event, Row row) -> row.schema().row(event.values()))
+                .label(Event::label)
+                .options(options);
     }
 
     long warmUpEvents() {

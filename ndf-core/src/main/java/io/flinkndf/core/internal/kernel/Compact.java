@@ -9,9 +9,20 @@ public final class Compact {
     /** The portable kernel's form: the matrix itself. */
     float[] floats = {};
 
-    /** The vector kernel's: [k / 2][n], with an even row in the upper halves and the next in the lower. */
+    /**
+     * The vector kernel's: [panel][k / 2][column], with an even row in the upper halves and the next in the lower. The
+     * last panel ends at the last column, and has zeros where it overlaps the one before.
+     */
     int[] pairs = {};
 
     /** What 1 in an upper half stands for, over 2^16. */
     float unit;
+
+    private boolean backwards;
+
+    /** Returns true every other time. Threads may race for it, since no result depends on it. */
+    boolean turn() {
+        backwards = !backwards;
+        return backwards;
+    }
 }

@@ -14,35 +14,63 @@ import jdk.incubator.vector.VectorSpecies;
 /** The vector kernel's product with a {@link Compact} matrix. A row's result does not depend on its place in a batch. */
 final class VectorCompact {
     private static final VectorSpecies<Integer> INTS = SPECIES.withLanes(int.class);
-    private static final int UPPER = 0xFFFF_0000;
+    private static final float MOST = Short.MAX_VALUE - 1;
+
+    /** Half of a usual second-level cache. */
+    private static final int CACHED_PAIRS = 1 << 17;
 
     /** Adding 1.5·2^23 leaves the nearest integer in a float's low bits. */
     private static final float ROUND = 12_582_912f;
+
+    private static final int ROUND_BITS = Float.floatToIntBits(ROUND);
 
     private VectorCompact() {}
 
     static void compact(float[] b, int k, int n, Compact into, float[] scratch) {
         float largest = Math.max(largest(b, k * n, scratch), 1e-20f);
-        into.pairs = into.pairs.length == k * n / 2 ? into.pairs : new int[k * n / 2];
-        into.unit = largest / Short.MAX_VALUE / 65_536;
-        for (int p = 0; p < k; p += 2) {
-            pack(b, p * n, n, Short.MAX_VALUE / largest, into.pairs);
+        int width = panelWidth(n);
+        int length = (n + width - 1) / width * width * k / 2;
+        into.pairs = into.pairs.length == length ? into.pairs : new int[length];
+        into.unit = largest / MOST / 65_536;
+        for (int first = 0; first < n; first += width) {
+            int overlap = Math.max(0, first + width - n);
+            for (int p = 0; p < k; p += 2) {
+                int to = (first * k + p * width) / 2 + overlap;
+                pack(b, p * n + first, n, MOST / largest, into.pairs, to, width - overlap);
+            }
         }
     }
 
     /** Takes an a that has been multiplied by the matrix's unit. */
-    static void addProduct(float[] a, int[] pairs, float[] c, int m, int k, int n, float[] panel) {
+    static void addProduct(float[] a, Compact b, float[] c, int m, int k, int n, float[] scratch) {
         int tiledRows = m & ~3;
-        for (int column = 0; tiledRows > 0 && column < n; column += VectorProducts.panelWidth(n - column)) {
-            int width = VectorProducts.panelWidth(n - column);
-            unpack(pairs, column, width, k, n, panel);
-            VectorProducts.addPanel(a, k, 1, panel, 0, width, c, column, tiledRows, k, n);
-        }
-        for (int i = tiledRows; i < m; i++) {
-            for (int p = 0; p < k; p += 8) {
-                addEightRows(a, i * k + p, pairs, p / 2 * n, c, i * n, n);
+        int width = panelWidth(n);
+        int tileWidth = VectorProducts.panelWidth(width);
+        int panels = (n + width - 1) / width;
+        // A matrix that overflows the cache is read from the end that was read last.
+        boolean backwards = b.pairs.length > CACHED_PAIRS && b.turn();
+        for (int turn = 0; turn < panels; turn++) {
+            int first = (backwards ? panels - 1 - turn : turn) * width;
+            int at = first * k / 2;
+            int column = Math.min(first, n - width);
+            for (int j = 0; tiledRows > 0 && j < width; j += tileWidth) {
+                unpack(b.pairs, at + j, width, k, scratch, tileWidth);
+                VectorProducts.addPanel(a, k, 1, scratch, 0, tileWidth, c, column + j, tileWidth, tiledRows, k, n);
+            }
+            for (int i = tiledRows; i < m; i++) {
+                if (width == 8 * WIDTH) {
+                    oneByEight(a, i * k, k, b.pairs, at, c, i * n + column);
+                } else if (width == 4 * WIDTH) {
+                    oneByFour(a, i * k, k, b.pairs, at, c, i * n + column);
+                } else {
+                    oneByOne(a, i * k, k, b.pairs, at, c, i * n + column);
+                }
             }
         }
+    }
+
+    private static int panelWidth(int n) {
+        return n < 4 * WIDTH ? WIDTH : Math.min(Integer.highestOneBit(n), 8 * WIDTH);
     }
 
     /** Without their signs, floats are in the order of their bits. */
@@ -59,50 +87,102 @@ final class VectorCompact {
         return largest;
     }
 
-    private static void pack(float[] b, int at, int n, float gain, int[] pairs) {
-        for (int j = 0; j < n; j += WIDTH) {
-            IntVector upper = fromArray(SPECIES, b, at + j).mul(gain).add(ROUND).reinterpretAsInts();
-            IntVector lower =
-                    fromArray(SPECIES, b, at + n + j).mul(gain).add(ROUND).reinterpretAsInts();
-            upper.lanewise(LSHL, 16).or(lower.and(~UPPER)).intoArray(pairs, at / 2 + j);
+    /** The lower half also counts in the upper one's value, so the upper is rounded with that taken off. */
+    private static void pack(float[] b, int at, int n, float gain, int[] pairs, int to, int count) {
+        for (int j = 0; j < count; j += WIDTH) {
+            FloatVector odd = fromArray(SPECIES, b, at + n + j).mul(gain).add(ROUND);
+            IntVector upper = fromArray(SPECIES, b, at + j)
+                    .mul(gain)
+                    .sub(odd.sub(ROUND).mul(1f / 65_536))
+                    .add(ROUND)
+                    .reinterpretAsInts();
+            upper.lanewise(LSHL, 16)
+                    .add(odd.reinterpretAsInts().sub(ROUND_BITS))
+                    .intoArray(pairs, to + j);
         }
     }
 
-    /** Writes some of the columns as panel[k][width]. */
-    private static void unpack(int[] pairs, int column, int width, int k, int n, float[] panel) {
-        for (int j = 0; j < width; j += WIDTH) {
-            for (int from = column + j, to = j; to < k * width; from += n, to += 2 * width) {
+    /** Writes some of a panel's columns as tile[k][tileWidth]. */
+    private static void unpack(int[] pairs, int at, int width, int k, float[] tile, int tileWidth) {
+        for (int j = 0; j < tileWidth; j += WIDTH) {
+            for (int from = at + j, to = j; to < k * tileWidth; from += width, to += 2 * tileWidth) {
                 IntVector both = IntVector.fromArray(INTS, pairs, from);
-                ((FloatVector) both.and(UPPER).convert(I2F, 0)).intoArray(panel, to);
-                ((FloatVector) both.lanewise(LSHL, 16).convert(I2F, 0)).intoArray(panel, to + width);
+                ((FloatVector) both.convert(I2F, 0)).intoArray(tile, to);
+                ((FloatVector) both.lanewise(LSHL, 16).convert(I2F, 0)).intoArray(tile, to + tileWidth);
             }
         }
     }
 
-    private static void addEightRows(float[] a, int aAt, int[] pairs, int bAt, float[] c, int cAt, int n) {
-        FloatVector a0 = broadcast(SPECIES, a[aAt]);
-        FloatVector a1 = broadcast(SPECIES, a[aAt + 1]);
-        FloatVector a2 = broadcast(SPECIES, a[aAt + 2]);
-        FloatVector a3 = broadcast(SPECIES, a[aAt + 3]);
-        FloatVector a4 = broadcast(SPECIES, a[aAt + 4]);
-        FloatVector a5 = broadcast(SPECIES, a[aAt + 5]);
-        FloatVector a6 = broadcast(SPECIES, a[aAt + 6]);
-        FloatVector a7 = broadcast(SPECIES, a[aAt + 7]);
-        for (int j = 0; j < n; j += WIDTH) {
-            FloatVector sum = fromArray(SPECIES, c, cAt + j);
-            IntVector pairs0 = IntVector.fromArray(INTS, pairs, bAt + j);
-            sum = a0.fma(pairs0.and(UPPER).convert(I2F, 0), sum);
-            sum = a1.fma(pairs0.lanewise(LSHL, 16).convert(I2F, 0), sum);
-            IntVector pairs1 = IntVector.fromArray(INTS, pairs, bAt + n + j);
-            sum = a2.fma(pairs1.and(UPPER).convert(I2F, 0), sum);
-            sum = a3.fma(pairs1.lanewise(LSHL, 16).convert(I2F, 0), sum);
-            IntVector pairs2 = IntVector.fromArray(INTS, pairs, bAt + 2 * n + j);
-            sum = a4.fma(pairs2.and(UPPER).convert(I2F, 0), sum);
-            sum = a5.fma(pairs2.lanewise(LSHL, 16).convert(I2F, 0), sum);
-            IntVector pairs3 = IntVector.fromArray(INTS, pairs, bAt + 3 * n + j);
-            sum = a6.fma(pairs3.and(UPPER).convert(I2F, 0), sum);
-            sum = a7.fma(pairs3.lanewise(LSHL, 16).convert(I2F, 0), sum);
-            sum.intoArray(c, cAt + j);
+    private static void oneByEight(float[] a, int aAt, int k, int[] pairs, int at, float[] c, int cAt) {
+        FloatVector c0 = fromArray(SPECIES, c, cAt);
+        FloatVector c1 = fromArray(SPECIES, c, cAt + WIDTH);
+        FloatVector c2 = fromArray(SPECIES, c, cAt + 2 * WIDTH);
+        FloatVector c3 = fromArray(SPECIES, c, cAt + 3 * WIDTH);
+        FloatVector c4 = fromArray(SPECIES, c, cAt + 4 * WIDTH);
+        FloatVector c5 = fromArray(SPECIES, c, cAt + 5 * WIDTH);
+        FloatVector c6 = fromArray(SPECIES, c, cAt + 6 * WIDTH);
+        FloatVector c7 = fromArray(SPECIES, c, cAt + 7 * WIDTH);
+        for (int p = aAt; p < aAt + k; p += 2, at += 8 * WIDTH) {
+            FloatVector even = broadcast(SPECIES, a[p]);
+            FloatVector odd = broadcast(SPECIES, a[p + 1]);
+            IntVector b0 = IntVector.fromArray(INTS, pairs, at);
+            c0 = odd.fma(b0.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b0.convert(I2F, 0), c0));
+            IntVector b1 = IntVector.fromArray(INTS, pairs, at + WIDTH);
+            c1 = odd.fma(b1.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b1.convert(I2F, 0), c1));
+            IntVector b2 = IntVector.fromArray(INTS, pairs, at + 2 * WIDTH);
+            c2 = odd.fma(b2.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b2.convert(I2F, 0), c2));
+            IntVector b3 = IntVector.fromArray(INTS, pairs, at + 3 * WIDTH);
+            c3 = odd.fma(b3.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b3.convert(I2F, 0), c3));
+            IntVector b4 = IntVector.fromArray(INTS, pairs, at + 4 * WIDTH);
+            c4 = odd.fma(b4.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b4.convert(I2F, 0), c4));
+            IntVector b5 = IntVector.fromArray(INTS, pairs, at + 5 * WIDTH);
+            c5 = odd.fma(b5.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b5.convert(I2F, 0), c5));
+            IntVector b6 = IntVector.fromArray(INTS, pairs, at + 6 * WIDTH);
+            c6 = odd.fma(b6.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b6.convert(I2F, 0), c6));
+            IntVector b7 = IntVector.fromArray(INTS, pairs, at + 7 * WIDTH);
+            c7 = odd.fma(b7.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b7.convert(I2F, 0), c7));
         }
+        c0.intoArray(c, cAt);
+        c1.intoArray(c, cAt + WIDTH);
+        c2.intoArray(c, cAt + 2 * WIDTH);
+        c3.intoArray(c, cAt + 3 * WIDTH);
+        c4.intoArray(c, cAt + 4 * WIDTH);
+        c5.intoArray(c, cAt + 5 * WIDTH);
+        c6.intoArray(c, cAt + 6 * WIDTH);
+        c7.intoArray(c, cAt + 7 * WIDTH);
+    }
+
+    private static void oneByFour(float[] a, int aAt, int k, int[] pairs, int at, float[] c, int cAt) {
+        FloatVector c0 = fromArray(SPECIES, c, cAt);
+        FloatVector c1 = fromArray(SPECIES, c, cAt + WIDTH);
+        FloatVector c2 = fromArray(SPECIES, c, cAt + 2 * WIDTH);
+        FloatVector c3 = fromArray(SPECIES, c, cAt + 3 * WIDTH);
+        for (int p = aAt; p < aAt + k; p += 2, at += 4 * WIDTH) {
+            FloatVector even = broadcast(SPECIES, a[p]);
+            FloatVector odd = broadcast(SPECIES, a[p + 1]);
+            IntVector b0 = IntVector.fromArray(INTS, pairs, at);
+            c0 = odd.fma(b0.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b0.convert(I2F, 0), c0));
+            IntVector b1 = IntVector.fromArray(INTS, pairs, at + WIDTH);
+            c1 = odd.fma(b1.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b1.convert(I2F, 0), c1));
+            IntVector b2 = IntVector.fromArray(INTS, pairs, at + 2 * WIDTH);
+            c2 = odd.fma(b2.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b2.convert(I2F, 0), c2));
+            IntVector b3 = IntVector.fromArray(INTS, pairs, at + 3 * WIDTH);
+            c3 = odd.fma(b3.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b3.convert(I2F, 0), c3));
+        }
+        c0.intoArray(c, cAt);
+        c1.intoArray(c, cAt + WIDTH);
+        c2.intoArray(c, cAt + 2 * WIDTH);
+        c3.intoArray(c, cAt + 3 * WIDTH);
+    }
+
+    private static void oneByOne(float[] a, int aAt, int k, int[] pairs, int at, float[] c, int cAt) {
+        FloatVector c0 = fromArray(SPECIES, c, cAt);
+        for (int p = aAt; p < aAt + k; p += 2, at += WIDTH) {
+            FloatVector even = broadcast(SPECIES, a[p]);
+            FloatVector odd = broadcast(SPECIES, a[p + 1]);
+            IntVector b0 = IntVector.fromArray(INTS, pairs, at);
+            c0 = odd.fma(b0.lanewise(LSHL, 16).convert(I2F, 0), even.fma(b0.convert(I2F, 0), c0));
+        }
+        c0.intoArray(c, cAt);
     }
 }

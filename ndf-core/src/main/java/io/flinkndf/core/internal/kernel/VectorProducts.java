@@ -21,15 +21,16 @@ final class VectorProducts {
         int tiledRows = m & ~3;
         // Every row passes one panel of b's columns before the next, so the panel is read from memory once.
         for (int column = 0; column < n; column += panelWidth(n - column)) {
-            addPanel(a, rowStride, columnStride, b, column, n, c, column, tiledRows, k, n);
+            addPanel(a, rowStride, columnStride, b, column, n, c, column, panelWidth(n - column), tiledRows, k, n);
         }
         for (int i = tiledRows; i < m; i++) {
-            int p = 0;
-            for (; p + 8 <= k; p += 8) {
-                addEightRows(a, i * rowStride + p * columnStride, columnStride, b, p * n, c, i * n, n);
+            int column = 0;
+            for (; column + 8 * WIDTH <= n; column += 8 * WIDTH) {
+                oneByEight(a, i * rowStride, columnStride, b, column, c, i * n + column, k, n);
             }
-            for (; p < k; p++) {
-                addRow(a[i * rowStride + p * columnStride], b, p * n, c, i * n, n);
+            for (; column < n; column += 4 * WIDTH) {
+                int width = Math.min(4 * WIDTH, n - column);
+                oneByFour(a, i * rowStride, columnStride, b, column, c, i * n + column, k, n, width);
             }
         }
     }
@@ -49,10 +50,10 @@ final class VectorProducts {
             int bStride,
             float[] c,
             int column,
+            int width,
             int rows,
             int k,
             int n) {
-        int width = panelWidth(n - column);
         for (int i = 0; i < rows; i += 4) {
             if (width == 4 * WIDTH) {
                 fourByFour(a, i * rowStride, rowStride, columnStride, b, bAt, bStride, c, i * n + column, k, n);
@@ -215,36 +216,55 @@ final class VectorProducts {
         c30.intoArray(c, cAt + 3 * n);
     }
 
-    /** A lone row uses each of b's values once, so it waits for memory, which is fastest when read in order. */
-    private static void addEightRows(
-            float[] a, int aAt, int columnStride, float[] b, int bAt, float[] c, int cAt, int n) {
-        FloatVector a0 = broadcast(SPECIES, a[aAt]);
-        FloatVector a1 = broadcast(SPECIES, a[aAt + columnStride]);
-        FloatVector a2 = broadcast(SPECIES, a[aAt + 2 * columnStride]);
-        FloatVector a3 = broadcast(SPECIES, a[aAt + 3 * columnStride]);
-        FloatVector a4 = broadcast(SPECIES, a[aAt + 4 * columnStride]);
-        FloatVector a5 = broadcast(SPECIES, a[aAt + 5 * columnStride]);
-        FloatVector a6 = broadcast(SPECIES, a[aAt + 6 * columnStride]);
-        FloatVector a7 = broadcast(SPECIES, a[aAt + 7 * columnStride]);
-        for (int j = 0; j < n; j += WIDTH) {
-            FloatVector sum = fromArray(SPECIES, c, cAt + j);
-            sum = a0.fma(fromArray(SPECIES, b, bAt + j), sum);
-            sum = a1.fma(fromArray(SPECIES, b, bAt + n + j), sum);
-            sum = a2.fma(fromArray(SPECIES, b, bAt + 2 * n + j), sum);
-            sum = a3.fma(fromArray(SPECIES, b, bAt + 3 * n + j), sum);
-            sum = a4.fma(fromArray(SPECIES, b, bAt + 4 * n + j), sum);
-            sum = a5.fma(fromArray(SPECIES, b, bAt + 5 * n + j), sum);
-            sum = a6.fma(fromArray(SPECIES, b, bAt + 6 * n + j), sum);
-            sum = a7.fma(fromArray(SPECIES, b, bAt + 7 * n + j), sum);
-            sum.intoArray(c, cAt + j);
+    private static void oneByEight(float[] a, int aAt, int columnStride, float[] b, int column, float[] c, int cAt, int k, int n) {
+        FloatVector c0 = fromArray(SPECIES, c, cAt);
+        FloatVector c1 = fromArray(SPECIES, c, cAt + WIDTH);
+        FloatVector c2 = fromArray(SPECIES, c, cAt + 2 * WIDTH);
+        FloatVector c3 = fromArray(SPECIES, c, cAt + 3 * WIDTH);
+        FloatVector c4 = fromArray(SPECIES, c, cAt + 4 * WIDTH);
+        FloatVector c5 = fromArray(SPECIES, c, cAt + 5 * WIDTH);
+        FloatVector c6 = fromArray(SPECIES, c, cAt + 6 * WIDTH);
+        FloatVector c7 = fromArray(SPECIES, c, cAt + 7 * WIDTH);
+        for (int p = 0, at = column; p < k; p++, at += n, aAt += columnStride) {
+            FloatVector factor = broadcast(SPECIES, a[aAt]);
+            c0 = factor.fma(fromArray(SPECIES, b, at), c0);
+            c1 = factor.fma(fromArray(SPECIES, b, at + WIDTH), c1);
+            c2 = factor.fma(fromArray(SPECIES, b, at + 2 * WIDTH), c2);
+            c3 = factor.fma(fromArray(SPECIES, b, at + 3 * WIDTH), c3);
+            c4 = factor.fma(fromArray(SPECIES, b, at + 4 * WIDTH), c4);
+            c5 = factor.fma(fromArray(SPECIES, b, at + 5 * WIDTH), c5);
+            c6 = factor.fma(fromArray(SPECIES, b, at + 6 * WIDTH), c6);
+            c7 = factor.fma(fromArray(SPECIES, b, at + 7 * WIDTH), c7);
         }
+        c0.intoArray(c, cAt);
+        c1.intoArray(c, cAt + WIDTH);
+        c2.intoArray(c, cAt + 2 * WIDTH);
+        c3.intoArray(c, cAt + 3 * WIDTH);
+        c4.intoArray(c, cAt + 4 * WIDTH);
+        c5.intoArray(c, cAt + 5 * WIDTH);
+        c6.intoArray(c, cAt + 6 * WIDTH);
+        c7.intoArray(c, cAt + 7 * WIDTH);
     }
 
-    private static void addRow(float factor, float[] b, int bAt, float[] c, int cAt, int n) {
-        for (int j = 0; j < n; j += WIDTH) {
-            broadcast(SPECIES, factor)
-                    .fma(fromArray(SPECIES, b, bAt + j), fromArray(SPECIES, c, cAt + j))
-                    .intoArray(c, cAt + j);
+    /** Takes one to four vectors. Repeating the last costs nothing, since each sum waits for its own latency. */
+    private static void oneByFour(float[] a, int aAt, int columnStride, float[] b, int column, float[] c, int cAt, int k, int n, int width) {
+        int last = width - WIDTH;
+        int second = Math.min(WIDTH, last);
+        int third = Math.min(2 * WIDTH, last);
+        FloatVector c0 = fromArray(SPECIES, c, cAt);
+        FloatVector c1 = fromArray(SPECIES, c, cAt + second);
+        FloatVector c2 = fromArray(SPECIES, c, cAt + third);
+        FloatVector c3 = fromArray(SPECIES, c, cAt + last);
+        for (int p = 0, at = column; p < k; p++, at += n, aAt += columnStride) {
+            FloatVector factor = broadcast(SPECIES, a[aAt]);
+            c0 = factor.fma(fromArray(SPECIES, b, at), c0);
+            c1 = factor.fma(fromArray(SPECIES, b, at + second), c1);
+            c2 = factor.fma(fromArray(SPECIES, b, at + third), c2);
+            c3 = factor.fma(fromArray(SPECIES, b, at + last), c3);
         }
+        c0.intoArray(c, cAt);
+        c1.intoArray(c, cAt + second);
+        c2.intoArray(c, cAt + third);
+        c3.intoArray(c, cAt + last);
     }
 }

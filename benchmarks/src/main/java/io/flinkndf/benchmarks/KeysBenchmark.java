@@ -48,6 +48,9 @@ import picocli.CommandLine.Option;
 /** Times many keys against one key, on the same events in the same run. */
 @Command(name = "keys", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class KeysBenchmark implements Callable<Integer> {
+    /** One key's speed is steady from its warm-up on. */
+    private static final long MOST_EVENTS_OF_ONE_KEY = 2_000_000;
+
     @Option(names = "--model", description = "A job file's model section, such as '{hidden: 32}'.")
     private String model = "{}";
 
@@ -85,13 +88,13 @@ public final class KeysBenchmark implements Callable<Integer> {
         options = JobFile.parse("model: " + model).model();
         print("heap limit %,d MB, %s kernel", Runtime.getRuntime().maxMemory() >> 20, Learner.kernel());
         Model grown = printBytesPerKey(new ZipfTraffic(keys, options.batchSize(), false));
-        TaskClock.Lap one = time(new ZipfTraffic(keys, options.batchSize(), false), forest());
+        TaskClock.Lap one = time(new ZipfTraffic(keys, options.batchSize(), false), forest(), Math.min(events, MOST_EVENTS_OF_ONE_KEY));
         print("%-20s %s", "one key", one);
         for (Start start : starts) {
             OnlineForest<Event> forest = forest().key(Event::key);
             TaskClock.Lap many = time(
                     new ZipfTraffic(keys, options.batchSize(), start != Start.EMPTY),
-                    start == Start.GROWN ? forest.warmStart(grown) : forest);
+                    start == Start.GROWN ? forest.warmStart(grown) : forest, events);
             print("%-20s %s", String.format(Locale.ROOT, "%,d keys, %s", keys, start), many);
             print("  against one key: %.2f", many.eventsPerSecond() / one.eventsPerSecond());
         }
@@ -124,7 +127,7 @@ public final class KeysBenchmark implements Callable<Integer> {
         return ZipfTraffic.forest(options);
     }
 
-    private TaskClock.Lap time(ZipfTraffic traffic, OnlineForest<Event> forest) throws Exception {
+    private TaskClock.Lap time(ZipfTraffic traffic, OnlineForest<Event> forest, long timed) throws Exception {
         Configuration settings = new Configuration()
                 .set(CoreOptions.DEFAULT_PARALLELISM, 1)
                 .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
@@ -132,7 +135,7 @@ public final class KeysBenchmark implements Callable<Integer> {
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(1024))
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(checkpointSeconds));
         try (EmbeddedFlink flink = EmbeddedFlink.start(1, settings)) {
-            return TaskClock.time(flink, settings, traffic, forest, traffic.warmUpEvents(), events);
+            return TaskClock.time(flink, settings, traffic, forest, traffic.warmUpEvents(), timed);
         }
     }
 

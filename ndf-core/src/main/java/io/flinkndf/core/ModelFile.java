@@ -29,6 +29,7 @@ public final class ModelFile {
     /** As in PNG, the high byte and the line ends show damage by a text-mode transfer. */
     private static final byte[] SIGNATURE = {(byte) 0x89, 'N', 'D', 'F', '\r', '\n', 0x1a, '\n'};
 
+    private static final int FORMAT_VERSION = 1;
     private static final int LENGTH_AT = SIGNATURE.length + Integer.BYTES;
     private static final int BODY_AT = LENGTH_AT + Integer.BYTES;
 
@@ -36,7 +37,7 @@ public final class ModelFile {
 
     public static byte[] toBytes(Model model) {
         Output out = new Output(model.sizeInBytes() + 4096);
-        out.putLong(view(SIGNATURE).getLong()).putInt(Header.FORMAT_VERSION).putInt(0);
+        out.putLong(view(SIGNATURE).getLong()).putInt(FORMAT_VERSION).putInt(0);
         Header.writeSchema(out, model.schema());
         OptionsCodec.write(out, model.options());
         out.putInt(model.notes().size());
@@ -114,7 +115,7 @@ public final class ModelFile {
         if (bytes.length < BODY_AT) {
             throw new ModelFormatException("the model file is truncated: " + bytes.length + " bytes");
         }
-        Header.requireKnownFormat(view(bytes).getInt(SIGNATURE.length));
+        Header.requireKnownFormat(view(bytes).getInt(SIGNATURE.length), FORMAT_VERSION);
         int length = view(bytes).getInt(LENGTH_AT);
         if (length <= BODY_AT) {
             throw new ModelFormatException("the model file was altered: its length is impossible");

@@ -25,7 +25,7 @@ public final class ModelShape {
 
     public static Schema schemaOf(byte[] shape) {
         Input in = new Input(shape);
-        Header.requireKnownFormat(in.getInt());
+        Header.requireKnownState(in);
         return Header.readSchema(in);
     }
 }

@@ -13,12 +13,13 @@ import java.util.List;
 
 /** What stored state starts with: its format version, and the features and shape that it was made for. */
 public final class Header {
-    public static final int FORMAT_VERSION = 1;
+    /** Version 2 adds arrays of 16-bit floats, so its reader also reads version 1. */
+    private static final int STATE_VERSION = 2;
 
     private Header() {}
 
     public static void write(Output out, Schema schema, LearnerOptions options) {
-        writeSchema(out.putInt(FORMAT_VERSION), schema);
+        writeSchema(out.putInt(STATE_VERSION), schema);
         out.putInt(options.trees())
                 .putInt(options.shards())
                 .putInt(options.depth())
@@ -28,7 +29,7 @@ public final class Header {
 
     /** Reads a header, and refuses one that does not fit with the difference named. */
     public static void check(Input in, Schema schema, LearnerOptions options) {
-        requireKnownFormat(in.getInt());
+        requireKnownState(in);
         List<Field> fields = readFields(in);
         LearnerOptions.Builder sizes = options.toBuilder()
                 .trees(in.getInt())
@@ -39,10 +40,14 @@ public final class Header {
         requireSameShape(fields.equals(schema.fields()) ? schema : Schema.of(fields), stored, schema, options);
     }
 
-    public static void requireKnownFormat(int version) {
-        if (version > FORMAT_VERSION) {
+    public static void requireKnownState(Input in) {
+        requireKnownFormat(in.getInt(), STATE_VERSION);
+    }
+
+    public static void requireKnownFormat(int version, int newest) {
+        if (version > newest) {
             throw new ModelFormatException("the model has format version " + version
-                    + ", from a newer release; this one reads up to " + FORMAT_VERSION);
+                    + ", from a newer release; this one reads up to " + newest);
         }
         if (version < 1) {
             throw new ModelFormatException("the model was altered: there is no format version " + version);

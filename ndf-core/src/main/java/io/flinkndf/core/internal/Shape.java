@@ -12,8 +12,10 @@ import io.flinkndf.core.internal.kernel.Kernel;
  * @param depth the present depth of the trees
  */
 public record Shape(int hidden, int trees, int depth) {
-    /** An adaptive model doubles its hidden layer on reaching this many examples for each unit. */
-    private static final int EXAMPLES_PER_UNIT = 12;
+    // An adaptive model doubles its hidden layer on reaching some number of examples for each unit.
+    private static final int LEAST_EXAMPLES_PER_UNIT = 12;
+    private static final int MOST_EXAMPLES_PER_UNIT = 256;
+    private static final int PATIENCE = 3;
 
     // An automatic depth gives each class about this many leaves, within these bounds.
     private static final int LEAVES_PER_CLASS = 4;
@@ -22,12 +24,12 @@ public record Shape(int hidden, int trees, int depth) {
 
     /** Returns the shape that is due after that many examples, of that many classes. Only dense layers grow. */
     public static Shape of(LearnerOptions options, long examples, int classes) {
-        return new Shape(dueWidth(options, examples), options.trees(), dueDepth(options, classes));
+        return new Shape(dueWidth(options, examples, classes), options.trees(), dueDepth(options, classes));
     }
 
     /** Returns this shape, or a larger one if it is due. */
     public Shape grown(LearnerOptions options, long examples, int classes) {
-        int width = Math.max(hidden, dueWidth(options, examples));
+        int width = Math.max(hidden, dueWidth(options, examples, classes));
         int levels = Math.max(depth, dueDepth(options, classes));
         return !grows(options) || (width == hidden && levels == depth) ? this : new Shape(width, trees, levels);
     }
@@ -36,13 +38,19 @@ public record Shape(int hidden, int trees, int depth) {
         return options.network().isDense() && Routing.isDense(options.splits());
     }
 
-    private static int dueWidth(LearnerOptions options, long examples) {
+    private static int dueWidth(LearnerOptions options, long examples, int classes) {
         int fullWidth = Kernel.padded(options.hidden());
         int width = options.adaptive() && grows(options) ? Kernel.LANES : fullWidth;
-        while (width < fullWidth && examples >= (long) EXAMPLES_PER_UNIT * width) {
+        while (width < fullWidth && examples >= width * examplesPerUnit(width, classes)) {
             width *= 2;
         }
         return Math.min(width, fullWidth);
+    }
+
+    /** Each doubling gains less than the last, and gains late where there are few classes to tell apart. */
+    private static long examplesPerUnit(int width, int classes) {
+        int due = PATIENCE * width / Math.max(1, classes - 1);
+        return Math.max(LEAST_EXAMPLES_PER_UNIT, Math.min(MOST_EXAMPLES_PER_UNIT, due));
     }
 
     private static int dueDepth(LearnerOptions options, int classes) {

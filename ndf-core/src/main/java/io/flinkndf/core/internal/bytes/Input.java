@@ -38,7 +38,11 @@ public final class Input {
         return new String(bytes, StandardCharsets.UTF_8);
     }
 
+    /** Reads what {@link Output#putFloats} or {@link Output#putRounded} wrote. */
     public float[] getFloats() {
+        if (require(Integer.BYTES).getInt(buffer.position()) < 0) {
+            return getPairs(-(long) getInt());
+        }
         float[] values = new float[getCount(4)];
         buffer.asFloatBuffer().get(values);
         skip(4 * values.length);
@@ -73,6 +77,18 @@ public final class Input {
         int count = getInt();
         require((long) count * bytesEach);
         return count;
+    }
+
+    private float[] getPairs(long pairs) {
+        int start = require(Integer.BYTES * pairs).position();
+        float[] values = new float[2 * (int) pairs];
+        for (int pair = 0; pair < values.length / 2; pair++) {
+            int both = buffer.getInt(start + Integer.BYTES * pair);
+            values[2 * pair] = Float.intBitsToFloat(both << 16);
+            values[2 * pair + 1] = Float.intBitsToFloat(both & 0xFFFF_0000);
+        }
+        skip(2 * values.length);
+        return values;
     }
 
     private void skip(int bytes) {

@@ -54,6 +54,20 @@ public final class Output {
         return skip(4 * count);
     }
 
+    /** Loses nothing, and takes half the room if the lower 16 bits of all values are zero. A negative count says so. */
+    public Output putRounded(float[] values) {
+        ByteBuffer into = room(Integer.BYTES + 2L * values.length);
+        int start = into.position() + Integer.BYTES;
+        int allBits = values.length % 2;
+        for (int pair = 0; pair < values.length / 2; pair++) {
+            int even = Float.floatToRawIntBits(values[2 * pair]);
+            int odd = Float.floatToRawIntBits(values[2 * pair + 1]);
+            allBits |= even | odd;
+            into.putInt(start + Integer.BYTES * pair, even >>> 16 | odd);
+        }
+        return (short) allBits == 0 ? putInt(-values.length / 2).skip(2 * values.length) : putFloats(values);
+    }
+
     public Output putInts(int[] values, int count) {
         putInt(count).room(4L * count).asIntBuffer().put(values, 0, count);
         return skip(4 * count);

@@ -23,6 +23,14 @@ public interface Kernel {
     /** Added to decaying sums, which would otherwise pass through the denormals on their way to zero. */
     float TINY = 1e-30f;
 
+    /**
+     * Rounders. With t = x·rounder, t − (t − x) is x itself for the first, and for the second the nearest float whose
+     * lower 16 bits are zero (Veltkamp's splitting).
+     */
+    float EXACT = 1;
+
+    float HALF = 65_537;
+
     /** The fastest kernel that this JVM can run. */
     Kernel BEST = Kernels.choose();
 
@@ -48,6 +56,9 @@ public interface Kernel {
 
     /** y = keep·y + gain·x. */
     void blend(float[] y, int yAt, float keep, float[] x, int xAt, float gain, int length);
+
+    /** x = xx·x + xy·y and y = yx·x + yy·y, both from the old values. The rounder applies to y. */
+    void mix(float[] x, float xx, float xy, float[] y, float yx, float yy, float rounder);
 
     /** Returns Σ a·b. {@code scratch} holds LANES floats. */
     float dot(float[] a, int aAt, float[] b, int bAt, int length, float[] scratch);
@@ -94,5 +105,8 @@ public interface Kernel {
         public float beta1;
         public float beta2;
         public float epsilon;
+
+        /** For the moments that are kept. */
+        public float rounder = EXACT;
     }
 }

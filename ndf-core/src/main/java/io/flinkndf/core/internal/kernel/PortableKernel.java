@@ -47,6 +47,16 @@ final class PortableKernel implements Kernel {
     }
 
     @Override
+    public void mix(float[] x, float xx, float xy, float[] y, float yx, float yy, float rounder) {
+        for (int i = 0; i < x.length; i++) {
+            float oldX = x[i];
+            x[i] = xx * oldX + xy * y[i];
+            y[i] = yx * oldX + yy * y[i];
+        }
+        round(y, 0, y.length, rounder);
+    }
+
+    @Override
     public float dot(float[] a, int aAt, float[] b, int bAt, int length, float[] scratch) {
         float sum0 = 0;
         float sum1 = 0;
@@ -91,24 +101,8 @@ final class PortableKernel implements Kernel {
         }
         for (int i = 0; i < length; i++) {
             float x = values[i];
-            values[i] = x
-                    * (1
-                            + x
-                                    * (1f / 2
-                                            + x
-                                                    * (1f / 6
-                                                            + x
-                                                                    * (1f / 24
-                                                                            + x
-                                                                                    * (1f / 120
-                                                                                            + x
-                                                                                                    * (1f / 720
-                                                                                                            + x
-                                                                                                                    * (1f
-                                                                                                                                    / 5040
-                                                                                                                            + x
-                                                                                                                                    * (1f
-                                                                                                                                            / 40320))))))));
+            float tail = 1f / 120 + x * (1f / 720 + x * (1f / 5040 + x * (1f / 40320)));
+            values[i] = x * (1 + x * (1f / 2 + x * (1f / 6 + x * (1f / 24 + x * tail))));
         }
         for (int i = 0; i < length; i++) {
             float y = values[i];
@@ -184,6 +178,15 @@ final class PortableKernel implements Kernel {
         }
         for (int i = from; i < end; i++) {
             weights[i] = keep * weights[i] - rate * mean[i] / ((float) Math.sqrt(square[i]) + epsilon);
+        }
+        round(mean, from, end, step.rounder);
+        round(square, from, end, step.rounder);
+    }
+
+    private static void round(float[] values, int from, int end, float rounder) {
+        for (int i = from; rounder != EXACT && i < end; i++) {
+            float spread = values[i] * rounder;
+            values[i] = spread - (spread - values[i]);
         }
     }
 }

@@ -68,6 +68,18 @@ final class VectorKernel implements Kernel {
     }
 
     @Override
+    public void mix(float[] x, float xx, float xy, float[] y, float yx, float yy, float rounder) {
+        for (int i = 0; i < x.length; i += WIDTH) {
+            FloatVector oldX = fromArray(SPECIES, x, i);
+            FloatVector oldY = fromArray(SPECIES, y, i);
+            oldX.mul(xx).add(oldY.mul(xy)).intoArray(x, i);
+            FloatVector newY = oldX.mul(yx).add(oldY.mul(yy));
+            FloatVector spread = newY.mul(rounder);
+            spread.sub(spread.sub(newY)).intoArray(y, i);
+        }
+    }
+
+    @Override
     public float dot(float[] a, int aAt, float[] b, int bAt, int length, float[] scratch) {
         return VectorDots.dot(a, aAt, b, bAt, length, scratch);
     }
@@ -182,14 +194,17 @@ final class VectorKernel implements Kernel {
         float keep = step.keep;
         float rate = step.rate;
         float epsilon = step.epsilon;
+        float rounder = step.rounder;
         for (int i = from; i < from + length; i += WIDTH) {
             FloatVector g = fromArray(SPECIES, gradient, i);
             FloatVector m = fromArray(SPECIES, mean, i)
                     .fma(broadcast(SPECIES, beta1), g.fma(broadcast(SPECIES, 1 - beta1), broadcast(SPECIES, TINY)));
             FloatVector v = fromArray(SPECIES, square, i)
                     .fma(broadcast(SPECIES, beta2), g.fma(g.mul(1 - beta2), broadcast(SPECIES, TINY)));
-            m.intoArray(mean, i);
-            v.intoArray(square, i);
+            FloatVector spreadM = m.mul(rounder);
+            FloatVector spreadV = v.mul(rounder);
+            spreadM.sub(spreadM.sub(m)).intoArray(mean, i);
+            spreadV.sub(spreadV.sub(v)).intoArray(square, i);
             m.div(v.sqrt().add(epsilon))
                     .fma(
                             broadcast(SPECIES, -rate),

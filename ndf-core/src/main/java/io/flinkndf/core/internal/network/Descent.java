@@ -55,13 +55,15 @@ public final class Descent {
         whitens = options.adaptive()
                 && options.optimizer() == Optimizer.ADAM
                 && options.network().isDense();
+        // Moments are most of what a quiet key reads and writes for each mini-batch.
+        adam.rounder = whitens ? Kernel.HALF : Kernel.EXACT;
     }
 
     public void write(Output out) {
         whitening.write(out);
         out.putInt(means.length);
-        Arrays.stream(means).forEach(out::putFloats);
-        Arrays.stream(squares).forEach(out::putFloats);
+        Arrays.stream(means).forEach(out::putRounded);
+        Arrays.stream(squares).forEach(out::putRounded);
         out.putDouble(beta1Power)
                 .putDouble(beta2Power)
                 .putDouble(embeddingSquare)

@@ -79,11 +79,11 @@ public final class Theta {
         compactIsCurrent = false;
     }
 
-    /** θ = keep·θ + gain·other. */
-    public void blend(float keep, Theta other, float gain) {
+    /** Mixes each array with the other θ's; see {@link Kernel#mix}. */
+    public void mix(float xx, float xy, Theta other, float yx, float yy, float rounder) {
         changed();
         for (int i = 0; i < arrays.length; i++) {
-            KERNEL.blend(arrays[i], 0, keep, other.arrays[i], 0, gain, arrays[i].length);
+            KERNEL.mix(arrays[i], xx, xy, other.arrays[i], yx, yy, rounder);
         }
     }
 

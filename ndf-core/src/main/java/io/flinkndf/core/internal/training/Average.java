@@ -1,12 +1,14 @@
 package io.flinkndf.core.internal.training;
 
+import io.flinkndf.core.internal.kernel.Kernel;
+import java.util.Arrays;
 import io.flinkndf.core.internal.bytes.Input;
 import io.flinkndf.core.internal.bytes.Output;
 import io.flinkndf.core.internal.network.Theta;
 
 /**
  * The latest θ and its running average, held in two copies of the weights although a third, their blend, is served.
- * Between mini-batches the model's θ is that blend, and this holds the average minus the latest. From {@link #part}
+ * Between mini-batches the model's θ is that blend, and this holds the average minus the latest, rounded to 16 bits. From {@link #part}
  * to {@link #blend}, the model's θ is the latest and this is the average.
  */
 final class Average {
@@ -15,7 +17,7 @@ final class Average {
     /** Starts level with that θ. */
     Average(Theta served) {
         theta = new Theta(served);
-        theta.blend(0, served, 0);
+        Arrays.stream(theta.arrays).forEach(array -> Arrays.fill(array, 0));
     }
 
     Average(Input in) {
@@ -23,18 +25,18 @@ final class Average {
     }
 
     void write(Output out) {
-        theta.write(out);
+        out.putInt(theta.arrays.length);
+        Arrays.stream(theta.arrays).forEach(out::putRounded);
     }
 
     /** Takes the share that the average had in the last blend. */
     void part(Theta served, float trust) {
-        served.blend(1, theta, -trust);
-        theta.blend(1, served, 1);
+        served.mix(1, -trust, theta, 1, 1 - trust, Kernel.EXACT);
     }
 
     /** Moves the average a share of the way to the latest θ, and replaces that by the blend. */
     void blend(Theta latest, float share, float trust) {
-        theta.blend(1 - share, latest, share - 1);
-        latest.blend(1, theta, trust);
+        float kept = 1 - share;
+        latest.mix(1 - trust * kept, trust * kept, theta, -kept, kept, Kernel.HALF);
     }
 }

@@ -1,46 +1,29 @@
 package io.flinkndf.benchmarks;
 
-import java.util.List;
-import io.flinkndf.core.Model;
 import io.flinkndf.benchmarks.ZipfTraffic.Event;
 import io.flinkndf.cli.embedded.EmbeddedFlink;
 import io.flinkndf.core.Learner;
 import io.flinkndf.core.LearnerOptions;
+import io.flinkndf.core.Model;
 import io.flinkndf.core.Row;
 import io.flinkndf.core.metrics.Monitor;
 import io.flinkndf.flink.ManyKeysRocksDb;
 import io.flinkndf.flink.OnlineForest;
-import io.flinkndf.flink.Scored;
 import io.flinkndf.job.JobFile;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import org.apache.flink.api.common.functions.FlatMapFunction;
-import org.apache.flink.api.common.state.CheckpointListener;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.apache.flink.util.Collector;
-import org.apache.flink.util.FileUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -88,13 +71,15 @@ public final class KeysBenchmark implements Callable<Integer> {
         options = JobFile.parse("model: " + model).model();
         print("heap limit %,d MB, %s kernel", Runtime.getRuntime().maxMemory() >> 20, Learner.kernel());
         Model grown = printBytesPerKey(new ZipfTraffic(keys, options.batchSize(), false));
-        TaskClock.Lap one = time(new ZipfTraffic(keys, options.batchSize(), false), forest(), Math.min(events, MOST_EVENTS_OF_ONE_KEY));
+        TaskClock.Lap one = time(
+                new ZipfTraffic(keys, options.batchSize(), false), forest(), Math.min(events, MOST_EVENTS_OF_ONE_KEY));
         print("%-20s %s", "one key", one);
         for (Start start : starts) {
             OnlineForest<Event> forest = forest().key(Event::key);
             TaskClock.Lap many = time(
                     new ZipfTraffic(keys, options.batchSize(), start != Start.EMPTY),
-                    start == Start.GROWN ? forest.warmStart(grown) : forest, events);
+                    start == Start.GROWN ? forest.warmStart(grown) : forest,
+                    events);
             print("%-20s %s", String.format(Locale.ROOT, "%,d keys, %s", keys, start), many);
             print("  against one key: %.2f", many.eventsPerSecond() / one.eventsPerSecond());
         }

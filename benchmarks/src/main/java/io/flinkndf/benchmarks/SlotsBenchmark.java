@@ -1,32 +1,22 @@
 package io.flinkndf.benchmarks;
 
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.configuration.StateBackendOptions;
-import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.configuration.CoreOptions;
 import io.flinkndf.benchmarks.ZipfTraffic.Event;
+import io.flinkndf.benchmarks.pipeline.BackendBenchmark;
 import io.flinkndf.cli.embedded.EmbeddedFlink;
 import io.flinkndf.core.LearnerOptions;
-import io.flinkndf.core.Row;
 import io.flinkndf.flink.OnlineForest;
 import io.flinkndf.job.CheckpointOptions;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.jobmaster.JobResult;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.apache.flink.util.FileUtils;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateBackendOptions;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,14 +24,11 @@ import picocli.CommandLine.Option;
 /** Times the same job on one slot and on two: once with many keys, and once with one model in shards. */
 @Command(name = "slots", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class SlotsBenchmark implements Callable<Integer> {
-    /** Enough for a model to grow to its full width. */
-    private static final int WARM_UP_OF_A_MODEL = 1000;
-
     @Option(names = "--keys", description = "Equally busy keys; 0 leaves that job out.")
     private int keys = 100;
 
     @Option(names = "--key-events", description = "Events that are timed in each run with many keys.")
-    private long keyEvents = 200_000;
+    private long keyEvents = 1_500_000;
 
     @Option(names = "--trees", description = "Trees of the sharded model.")
     private int trees = 64;
@@ -73,7 +60,7 @@ public final class SlotsBenchmark implements Callable<Integer> {
     public Integer call() throws Exception {
         try (EmbeddedFlink flink = EmbeddedFlink.start(2, new Configuration())) {
             if (keys > 0) {
-                long warmUp = (long) keys * WARM_UP_OF_A_MODEL;
+                long warmUp = (long) keys * BackendBenchmark.EXAMPLES_TO_FULL_WIDTH;
                 compare(flink, new Job(keys + " keys", LearnerOptions.defaults(), keys, "rocksdb", warmUp, keyEvents));
             }
             if (shards > 0) {
@@ -113,7 +100,9 @@ public final class SlotsBenchmark implements Callable<Integer> {
                 .set(PipelineOptions.MAX_PARALLELISM, 720)
                 .set(PipelineOptions.OBJECT_REUSE, true)
                 .set(StateBackendOptions.STATE_BACKEND, job.backend())
-                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CheckpointOptions.defaults().interval());
+                .set(
+                        CheckpointingOptions.CHECKPOINTING_INTERVAL,
+                        CheckpointOptions.defaults().interval());
         OnlineForest<Event> forest = ZipfTraffic.forest(job.options());
         int keys = job.keys();
         return TaskClock.time(

@@ -1,20 +1,12 @@
 package io.flinkndf.benchmarks;
 
-import org.apache.flink.util.FileUtils;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.configuration.RestartStrategyOptions;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.api.common.typeinfo.Types;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import io.flinkndf.flink.OnlineForest;
-import io.flinkndf.cli.embedded.EmbeddedFlink;
 import io.flinkndf.benchmarks.ZipfTraffic.Event;
+import io.flinkndf.cli.embedded.EmbeddedFlink;
+import io.flinkndf.flink.OnlineForest;
 import io.flinkndf.flink.Scored;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,8 +15,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.util.Collector;
+import org.apache.flink.util.FileUtils;
 
 /** Counts the predictions of all subtasks in this JVM, and times a stretch of them with the CPU that each task took. */
 final class TaskClock implements FlatMapFunction<Scored<Event>, Void> {

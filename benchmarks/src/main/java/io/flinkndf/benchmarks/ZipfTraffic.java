@@ -1,10 +1,10 @@
 package io.flinkndf.benchmarks;
 
-import io.flinkndf.flink.OnlineForest;
-import io.flinkndf.core.Row;
-import io.flinkndf.core.LearnerOptions;
 import io.flinkndf.core.Field;
+import io.flinkndf.core.LearnerOptions;
+import io.flinkndf.core.Row;
 import io.flinkndf.core.Schema;
+import io.flinkndf.flink.OnlineForest;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;

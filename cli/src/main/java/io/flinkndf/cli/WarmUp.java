@@ -15,6 +15,9 @@ final class WarmUp {
     private static final Set<String> COMMANDS = Set.of("evaluate", "fit", "predict", "demo", "run");
     private static final int EXAMPLES = 1024;
 
+    /** With this many, the model soon grows to the widths that have kernels of their own. */
+    private static final int CLASSES = 8;
+
     private WarmUp() {}
 
     static void startFor(String... args) {
@@ -33,7 +36,7 @@ final class WarmUp {
         for (int i = 0; i < EXAMPLES; i++) {
             Row row = schema.row().set(0, i % 13).set(1, i % 7);
             learner.predict(row);
-            learner.learn(row, i % 3 == 0 ? "a" : "b");
+            learner.learn(row, "class " + i % CLASSES);
         }
     }
 }

@@ -78,6 +78,13 @@ class LearnerStateTest {
     }
 
     @Test
+    void theTwoMomentsAndTheAverageAreStoredInSixteenBits() {
+        Map<Part, byte[]> store = saved(trained(LearnerOptions.defaults(), 13_000));
+        assertThat((double) store.get(Part.TRAINING).length / store.get(Part.PARAMETERS).length)
+                .isBetween(1.3, 1.7);
+    }
+
+    @Test
     void aMiniBatchMovesFewOfTheReplaysPagesAndASmallerReplayEmptiesTheRest() {
         Map<Part, byte[]> store = saved(trained(SMALL, 16_000));
         List<Part> read = new ArrayList<>();
@@ -137,7 +144,7 @@ class LearnerStateTest {
                         "kind (category) was removed", "kind (number) was added", "depth was 0 and is now 4");
         store.get(Part.PARAMETERS)[0]++;
         assertThatThrownBy(() -> Learner.restore(MIXED, SMALL, store::get).modelVersion())
-                .hasMessageContaining("format version 2, from a newer release");
+                .hasMessageContaining("format version 3, from a newer release");
     }
 
     @Test

@@ -142,11 +142,20 @@ class LearnerTest {
         assertThat(learner.model().hidden()).isEqualTo(16);
         assertThat(learner.sizeInBytes()).isLessThan(100_000);
         run(learner, Streams::mixed, 1000, 2);
+        assertThat(learner.model().hidden()).isEqualTo(32);
+        run(learner, Streams::mixed, 11_300, 4);
         assertThat(learner.model().hidden()).isEqualTo(LearnerOptions.defaults().hidden());
         assertThat(learner.model().depth()).isEqualTo(3);
         run(learner, (row, random) -> Streams.mixed(row, random) + random.nextInt(3), 200, 3);
         assertThat(learner.model().depth()).isEqualTo(5);
         assertThat(learner.sizeInBytes()).isLessThan(Learner.estimateBytes(MIXED, LearnerOptions.defaults()));
+    }
+
+    @Test
+    void manyClassesWidenAModelSooner() {
+        Learner learner = Learner.create(MIXED);
+        run(learner, (row, random) -> Streams.mixed(row, random) + random.nextInt(10), 832, 2);
+        assertThat(learner.model().hidden()).isEqualTo(LearnerOptions.defaults().hidden());
     }
 
     @Test

@@ -9,6 +9,9 @@ import picocli.CommandLine.Option;
 
 /** Times RocksDB against the heap backend, with every key changing between any two checkpoints. */
 public final class BackendBenchmark extends Benchmark {
+    /** After this many, a default model has its full width. */
+    public static final int EXAMPLES_TO_FULL_WIDTH = 12_500;
+
     @Mixin
     private Streams streams;
 
@@ -19,7 +22,7 @@ public final class BackendBenchmark extends Benchmark {
     private int events = 150_000;
 
     @Option(names = "--rounds")
-    private int rounds = 4;
+    private int rounds = 8;
 
     public static void main(String[] args) {
         new BackendBenchmark().launch("backends", args);
@@ -32,6 +35,8 @@ public final class BackendBenchmark extends Benchmark {
             try (EmbeddedFlink flink = EmbeddedFlink.start(2, new Configuration());
                     MemoryJob heap = new MemoryJob(flink, scratch, workload, keys, Backend.HEAP, null);
                     MemoryJob rocks = new MemoryJob(flink, scratch, workload, keys, Backend.ROCKSDB, null)) {
+                heap.lap(keys * EXAMPLES_TO_FULL_WIDTH);
+                rocks.lap(keys * EXAMPLES_TO_FULL_WIDTH);
                 new Contest("events/s")
                         .side("heap", () -> heap.lap(events))
                         .side("RocksDB", () -> rocks.lap(events))

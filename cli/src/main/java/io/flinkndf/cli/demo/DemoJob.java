@@ -8,6 +8,7 @@ import io.flinkndf.job.JobFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
@@ -28,7 +29,10 @@ final class DemoJob {
         ObjectNode kafka = job.putObject("kafka")
                 .put("bootstrap_servers", broker)
                 .put("delivery", settings.kafka().delivery().name());
+        ObjectNode flink = job.putObject("flink");
         if (!paced) {
+            // Buffers fill by themselves, and the flushers would wake two thousand times a second.
+            flink.put(ExecutionOptions.BUFFER_TIMEOUT.key(), "100ms");
             // The broker shares the cores, and its cost is by the request and by the byte.
             kafka.putObject("properties")
                     .put(ProducerConfig.LINGER_MS_CONFIG, "100")
@@ -38,7 +42,7 @@ final class DemoJob {
         if (Objects.requireNonNullElse(settings.parallelism(), 1) == 1) {
             // Each buffer that the learner hands back wakes the source. More subtasks need many buffers, not large
             // ones.
-            job.putObject("flink").put(TaskManagerOptions.MEMORY_SEGMENT_SIZE.key(), "128kb");
+            flink.put(TaskManagerOptions.MEMORY_SEGMENT_SIZE.key(), "128kb");
         }
         job.putObject("topics").put("events", "demo");
         ObjectNode events = job.putObject("events")

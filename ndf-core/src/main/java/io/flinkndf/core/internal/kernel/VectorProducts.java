@@ -216,7 +216,8 @@ final class VectorProducts {
         c30.intoArray(c, cAt + 3 * n);
     }
 
-    private static void oneByEight(float[] a, int aAt, int columnStride, float[] b, int column, float[] c, int cAt, int k, int n) {
+    private static void oneByEight(
+            float[] a, int aAt, int columnStride, float[] b, int column, float[] c, int cAt, int k, int n) {
         FloatVector c0 = fromArray(SPECIES, c, cAt);
         FloatVector c1 = fromArray(SPECIES, c, cAt + WIDTH);
         FloatVector c2 = fromArray(SPECIES, c, cAt + 2 * WIDTH);
@@ -247,7 +248,8 @@ final class VectorProducts {
     }
 
     /** Takes one to four vectors. Repeating the last costs nothing, since each sum waits for its own latency. */
-    private static void oneByFour(float[] a, int aAt, int columnStride, float[] b, int column, float[] c, int cAt, int k, int n, int width) {
+    private static void oneByFour(
+            float[] a, int aAt, int columnStride, float[] b, int column, float[] c, int cAt, int k, int n, int width) {
         int last = width - WIDTH;
         int second = Math.min(WIDTH, last);
         int third = Math.min(2 * WIDTH, last);

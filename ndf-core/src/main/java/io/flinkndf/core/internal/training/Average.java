@@ -1,10 +1,10 @@
 package io.flinkndf.core.internal.training;
 
-import io.flinkndf.core.internal.kernel.Kernel;
-import java.util.Arrays;
 import io.flinkndf.core.internal.bytes.Input;
 import io.flinkndf.core.internal.bytes.Output;
+import io.flinkndf.core.internal.kernel.Kernel;
 import io.flinkndf.core.internal.network.Theta;
+import java.util.Arrays;
 
 /**
  * The latest θ and its running average, held in two copies of the weights although a third, their blend, is served.

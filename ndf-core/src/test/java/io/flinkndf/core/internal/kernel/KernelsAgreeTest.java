@@ -10,6 +10,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KernelsAgreeTest {
     private static final Kernel VECTOR = new VectorKernel();
@@ -19,7 +21,7 @@ class KernelsAgreeTest {
     void products(
             @ForAll @IntRange(min = 1, max = 11) int m,
             @ForAll @IntRange(min = 1, max = 19) int k,
-            @ForAll @IntRange(min = 1, max = 7) int vectors,
+            @ForAll @IntRange(min = 1, max = 19) int vectors,
             @ForAll boolean transposed) {
         int n = vectors * Kernel.LANES;
         assertAgree((kernel, random) -> {
@@ -56,7 +58,7 @@ class KernelsAgreeTest {
     }
 
     @Property(tries = 30, seed = "6")
-    void compactProducts(@ForAll @IntRange(min = 1, max = 9) int m, @ForAll @IntRange(min = 1, max = 5) int vectors) {
+    void compactProducts(@ForAll @IntRange(min = 1, max = 9) int m, @ForAll @IntRange(min = 1, max = 19) int vectors) {
         int n = vectors * Kernel.LANES;
         assertAgree((kernel, random) -> {
             float[] a = draw(random, m * 32);
@@ -83,7 +85,7 @@ class KernelsAgreeTest {
     }
 
     @Property(tries = 20, seed = "2")
-    void aRowsProductDoesNotDependOnItsBatch(@ForAll @IntRange(min = 1, max = 7) int vectors) {
+    void aRowsProductDoesNotDependOnItsBatch(@ForAll @IntRange(min = 1, max = 19) int vectors) {
         int n = vectors * Kernel.LANES;
         Random random = new Random(vectors);
         float[] a = draw(random, 5 * 9);
@@ -93,6 +95,38 @@ class KernelsAgreeTest {
         VECTOR.addProduct(a, 9, 1, b, inBatch, 5, 9, n);
         VECTOR.addProduct(a, 9, 1, b, alone, 1, 9, n);
         assertThat(alone).containsExactly(Arrays.copyOf(inBatch, n));
+    }
+
+    /** The widest overflows the cache, and so is read from each end in turn. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 4, 7, 8, 15, 31, 1023})
+    void aRowsCompactProductDoesNotDependOnItsBatch(int vectors) {
+        int n = vectors * Kernel.LANES;
+        Random random = new Random(vectors);
+        float[] a = draw(random, 4 * 32);
+        float[] scratch = new float[4 * 32 * Kernel.LANES];
+        Compact b = new Compact();
+        VECTOR.compact(draw(random, 32 * n), 32, n, b, scratch);
+        float[] inBatch = new float[4 * n];
+        VECTOR.addCompactProduct(a.clone(), b, inBatch, 4, 32, n, scratch);
+        for (int row = 0; row < 4; row++) {
+            float[] alone = new float[n];
+            VECTOR.addCompactProduct(Arrays.copyOfRange(a, row * 32, a.length), b, alone, 1, 32, n, scratch);
+            assertThat(alone).isEqualTo(Arrays.copyOfRange(inBatch, row * n, (row + 1) * n));
+        }
+    }
+
+    @Test
+    void halfRoundersLeaveTheNearestSixteenBits() {
+        for (Kernel kernel : new Kernel[] {VECTOR, PORTABLE}) {
+            float[] exact = draw(new Random(1), 256);
+            float[] rounded = exact.clone();
+            kernel.mix(new float[256], 1, 0, rounded, 0, 1, Kernel.HALF);
+            for (int i = 0; i < exact.length; i++) {
+                assertThat(Float.floatToIntBits(rounded[i]) & 0xFFFF).isZero();
+                assertThat(rounded[i]).isCloseTo(exact[i], within(Math.ulp(exact[i]) * 0x8000));
+            }
+        }
     }
 
     @Property(tries = 30, seed = "3")
@@ -128,6 +162,9 @@ class KernelsAgreeTest {
             step.beta2 = 0.9f;
             step.epsilon = 0.01f;
             kernel.blend(y, 0, 0.3f, draw(random, n + 3), 3, -2, n);
+            float[] other = draw(random, n);
+            kernel.mix(y, 0.5f, -1, other, 0.25f, 0.75f, Kernel.EXACT);
+            kernel.blend(y, 0, 1, other, 0, 1, n);
             kernel.leak(y, draw(random, n), n);
             kernel.blend(y, 0, 0.75f, draw(random, n), 0, 0.25f, n);
             kernel.adam(y, draw(random, n), draw(random, n), new float[n], 0, n, step);

@@ -20,19 +20,15 @@ public final class Encoder {
     /** Past this many numbers, waves would cost more than the rest of the model. */
     private static final int MOST_COLUMNS_WITH_WAVES = 128;
 
-    private static final double DAY_MILLIS = 86_400_000;
-
-    /** The slowest wave spans about five and a half spreads. */
-    private static final double TURNS_PER_SPREAD = 0.18;
-
     private final Schema schema;
     private final Field[] fields;
     private final int[] scaledColumns;
     private final boolean plain;
-    private final boolean image; // whose pixels all take the scale of column 0
+    private final boolean image;
     private final Scaler scaler;
     private final int[] wavesAt; // by column: 0 for none yet, -1 for never
     private final int[] missingAt; // by field: 0 for none yet
+    private final InputPlan plan = new InputPlan();
     private int inputs;
 
     public Encoder(Schema schema, NetworkOptions network) {
@@ -76,6 +72,11 @@ public final class Encoder {
                 .flatMap(f -> IntStream.range(schema.offsetOf(f), schema.offsetOf(f + 1)))
                 .limit(image ? 1 : Long.MAX_VALUE)
                 .toArray();
+        int input = firstInput();
+        for (int f = 0; f < fields.length; f++) {
+            addToPlan(f, input);
+            input += inputsOf(fields[f]);
+        }
     }
 
     public void write(Output out) {
@@ -106,32 +107,7 @@ public final class Encoder {
     public void encode(double[] values, int at, float[] x, int xAt) {
         Arrays.fill(x, xAt, xAt + inputs, 0);
         x[xAt] = 1;
-        int next = xAt + firstInput();
-        for (int f = 0; f < fields.length; f++) {
-            Field field = fields[f];
-            int column = schema.offsetOf(f);
-            double first = values[at + column];
-            if (missingAt[f] > 0 && Double.isNaN(first)) {
-                x[xAt + missingAt[f]] = 1;
-            }
-            if (field.type() == FieldType.TIME) {
-                if (Double.isFinite(first)) {
-                    Waves.write(first / DAY_MILLIS, x, next);
-                    Waves.write(first / (7 * DAY_MILLIS), x, next + Waves.COUNT);
-                }
-                next += 2 * Waves.COUNT;
-            } else if (field.type() != FieldType.CATEGORY) {
-                // A long vector as a whole weighs as much as sixteen numbers.
-                float gain = field.length() > 16 && !plain ? 4 / (float) Math.sqrt(field.length()) : 1;
-                for (int end = schema.offsetOf(f + 1); column < end; column++) {
-                    float z = scaler.standardise(image ? 0 : column, values[at + column]);
-                    x[next++] = gain * z;
-                    if (wavesAt[column] > 0 && !Double.isNaN(values[at + column])) {
-                        Waves.write(z * TURNS_PER_SPREAD, x, xAt + wavesAt[column]);
-                    }
-                }
-            }
-        }
+        plan.encode(scaler, image, values, at, x, xAt);
     }
 
     /** Appends a flag for each field that is missing for the first time in the row at {@code values[at]}. */
@@ -141,6 +117,7 @@ public final class Encoder {
                     && missingAt[f] == 0
                     && fields[f].type() != FieldType.CATEGORY) {
                 missingAt[f] = inputs++;
+                plan.addMissingFlag(schema.offsetOf(f), missingAt[f]);
             }
         }
     }
@@ -160,6 +137,7 @@ public final class Encoder {
     void addWaves(int column) {
         if (wavesAt[column] == 0) {
             wavesAt[column] = inputs;
+            plan.addWaves(column, inputs);
             inputs += Waves.COUNT;
         }
     }
@@ -178,6 +156,26 @@ public final class Encoder {
 
     boolean isImage() {
         return image;
+    }
+
+    private void addToPlan(int f, int input) {
+        Field field = fields[f];
+        int first = schema.offsetOf(f);
+        if (field.type() == FieldType.TIME) {
+            plan.addTime(first, input);
+        } else if (field.type() != FieldType.CATEGORY) {
+            // A long vector as a whole weighs as much as sixteen numbers.
+            float gain = field.length() > 16 && !plain ? 4 / (float) Math.sqrt(field.length()) : 1;
+            plan.addScaled(first, input, inputsOf(field), gain);
+        }
+        for (int column = first; column < schema.offsetOf(f + 1); column++) {
+            if (wavesAt[column] > 0) {
+                plan.addWaves(column, wavesAt[column]);
+            }
+        }
+        if (missingAt[f] > 0) {
+            plan.addMissingFlag(first, missingAt[f]);
+        }
     }
 
     private int firstInput() {

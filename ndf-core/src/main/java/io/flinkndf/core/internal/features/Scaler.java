@@ -31,18 +31,19 @@ final class Scaler {
     /** Returns the value in spreads from the centre, with far values drawn in so that a heavy tail stays readable. */
     float standardise(int column, double value) {
         double distance = value - centres[column];
+        double z = distance / spreads[column];
+        return Math.abs(z) <= LINEAR_UP_TO ? (float) z : unusual(distance, spreads[column]);
+    }
+
+    private static float unusual(double distance, double spread) {
         if (distance == 0 || Double.isNaN(distance)) {
             return 0;
         }
-        if (spreads[column] == 0) {
+        if (spread == 0) {
             return distance > 0 ? 1 : -1;
         }
-        double z = distance / spreads[column];
-        double beyond = Math.abs(z) - LINEAR_UP_TO;
-        if (beyond <= 0) {
-            return (float) z;
-        }
+        double beyond = Math.abs(distance / spread) - LINEAR_UP_TO;
         double room = LIMIT - LINEAR_UP_TO;
-        return (float) Math.copySign(LIMIT - room * room / (room + beyond), z);
+        return (float) Math.copySign(LIMIT - room * room / (room + beyond), distance);
     }
 }

@@ -26,6 +26,7 @@ public final class Workspace extends Activations {
     public float[] gates = {};
     public float[] reach = {};
     public float[] byTree = {};
+    public boolean backwards;
 
     /** The kernel's scratch, of a vector at least. */
     public float[] lanes = new float[16];

@@ -58,7 +58,9 @@ final class AllPaths implements Routing {
                 work.rows,
                 inputs(),
                 shape.gates(),
+                work.backwards,
                 work.lanes);
+        work.backwards = !work.backwards;
         KERNEL.sigmoid(work.gates, work.rows * shape.gates());
         // With these at the roots, a sum over all leaves is the mean over the trees.
         rootsAt(1f / shape.trees(), work);

@@ -17,12 +17,4 @@ public final class Compact {
 
     /** What 1 in an upper half stands for, over 2^16. */
     float unit;
-
-    private boolean backwards;
-
-    /** Returns true every other time. Threads may race for it, since no result depends on it. */
-    boolean turn() {
-        backwards = !backwards;
-        return backwards;
-    }
 }

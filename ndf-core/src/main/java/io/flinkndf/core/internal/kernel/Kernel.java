@@ -48,8 +48,12 @@ public interface Kernel {
     /** Readies b[k][n], where k is a multiple of LANES, for {@link #addCompactProduct}. {@code scratch} holds LANES floats. */
     void compact(float[] b, int k, int n, Compact into, float[] scratch);
 
-    /** c[m][n] += a[m][k]·b. It may overwrite a, and {@code scratch} holds 4·k·LANES floats. */
-    void addCompactProduct(float[] a, Compact b, float[] c, int m, int k, int n, float[] scratch);
+    /**
+     * c[m][n] += a[m][k]·b. It may overwrite a, and {@code scratch} holds 4·k·LANES floats.
+     *
+     * @param backwards changes no result; by turns, it starts with the part of b that is still in the cache
+     */
+    void addCompactProduct(float[] a, Compact b, float[] c, int m, int k, int n, boolean backwards, float[] scratch);
 
     /** c[m][n] = a[m][k]·bᵀ for b[n][k]. {@code scratch} holds 4·n·LANES floats. */
     void multiplyByTranspose(float[] a, float[] b, float[] c, int m, int k, int n, float[] scratch);

@@ -22,7 +22,8 @@ final class PortableKernel implements Kernel {
     }
 
     @Override
-    public void addCompactProduct(float[] a, Compact b, float[] c, int m, int k, int n, float[] scratch) {
+    public void addCompactProduct(
+            float[] a, Compact b, float[] c, int m, int k, int n, boolean backwards, float[] scratch) {
         addProduct(a, k, 1, b.floats, c, m, k, n);
     }
 

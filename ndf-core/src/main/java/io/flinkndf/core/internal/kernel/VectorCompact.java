@@ -16,9 +16,6 @@ final class VectorCompact {
     private static final VectorSpecies<Integer> INTS = SPECIES.withLanes(int.class);
     private static final float MOST = Short.MAX_VALUE - 1;
 
-    /** Half of a usual second-level cache. */
-    private static final int CACHED_PAIRS = 1 << 17;
-
     /** Adding 1.5·2^23 leaves the nearest integer in a float's low bits. */
     private static final float ROUND = 12_582_912f;
 
@@ -42,28 +39,26 @@ final class VectorCompact {
     }
 
     /** Takes an a that has been multiplied by the matrix's unit. */
-    static void addProduct(float[] a, Compact b, float[] c, int m, int k, int n, float[] scratch) {
+    static void addProduct(float[] a, int[] pairs, float[] c, int m, int k, int n, boolean backwards, float[] scratch) {
         int tiledRows = m & ~3;
         int width = panelWidth(n);
         int tileWidth = VectorProducts.panelWidth(width);
         int panels = (n + width - 1) / width;
-        // A matrix that overflows the cache is read from the end that was read last.
-        boolean backwards = b.pairs.length > CACHED_PAIRS && b.turn();
         for (int turn = 0; turn < panels; turn++) {
             int first = (backwards ? panels - 1 - turn : turn) * width;
             int at = first * k / 2;
             int column = Math.min(first, n - width);
             for (int j = 0; tiledRows > 0 && j < width; j += tileWidth) {
-                unpack(b.pairs, at + j, width, k, scratch, tileWidth);
+                unpack(pairs, at + j, width, k, scratch, tileWidth);
                 VectorProducts.addPanel(a, k, 1, scratch, 0, tileWidth, c, column + j, tileWidth, tiledRows, k, n);
             }
             for (int i = tiledRows; i < m; i++) {
                 if (width == 8 * WIDTH) {
-                    oneByEight(a, i * k, k, b.pairs, at, c, i * n + column);
+                    oneByEight(a, i * k, k, pairs, at, c, i * n + column);
                 } else if (width == 4 * WIDTH) {
-                    oneByFour(a, i * k, k, b.pairs, at, c, i * n + column);
+                    oneByFour(a, i * k, k, pairs, at, c, i * n + column);
                 } else {
-                    oneByOne(a, i * k, k, b.pairs, at, c, i * n + column);
+                    oneByOne(a, i * k, k, pairs, at, c, i * n + column);
                 }
             }
         }

@@ -46,9 +46,10 @@ final class VectorKernel implements Kernel {
     }
 
     @Override
-    public void addCompactProduct(float[] a, Compact b, float[] c, int m, int k, int n, float[] scratch) {
+    public void addCompactProduct(
+            float[] a, Compact b, float[] c, int m, int k, int n, boolean backwards, float[] scratch) {
         blend(a, 0, b.unit, a, 0, 0, m * k);
-        VectorCompact.addProduct(a, b, c, m, k, n, scratch);
+        VectorCompact.addProduct(a, b.pairs, c, m, k, n, backwards, scratch);
     }
 
     @Override

@@ -66,7 +66,7 @@ class KernelsAgreeTest {
             float[] c = draw(random, m * n);
             Compact b = new Compact();
             kernel.compact(draw(random, 32 * n), 32, n, b, new float[Kernel.LANES]);
-            kernel.addCompactProduct(a, b, c, m, 32, n, new float[4 * 32 * Kernel.LANES]);
+            kernel.addCompactProduct(a, b, c, m, 32, n, false, new float[4 * 32 * Kernel.LANES]);
             return c;
         });
     }
@@ -97,9 +97,8 @@ class KernelsAgreeTest {
         assertThat(alone).containsExactly(Arrays.copyOf(inBatch, n));
     }
 
-    /** The widest overflows the cache, and so is read from each end in turn. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 3, 4, 7, 8, 15, 31, 1023})
+    @ValueSource(ints = {1, 3, 4, 7, 8, 15, 31})
     void aRowsCompactProductDoesNotDependOnItsBatch(int vectors) {
         int n = vectors * Kernel.LANES;
         Random random = new Random(vectors);
@@ -108,10 +107,11 @@ class KernelsAgreeTest {
         Compact b = new Compact();
         VECTOR.compact(draw(random, 32 * n), 32, n, b, scratch);
         float[] inBatch = new float[4 * n];
-        VECTOR.addCompactProduct(a.clone(), b, inBatch, 4, 32, n, scratch);
+        VECTOR.addCompactProduct(a.clone(), b, inBatch, 4, 32, n, false, scratch);
         for (int row = 0; row < 4; row++) {
             float[] alone = new float[n];
-            VECTOR.addCompactProduct(Arrays.copyOfRange(a, row * 32, a.length), b, alone, 1, 32, n, scratch);
+            VECTOR.addCompactProduct(
+                    Arrays.copyOfRange(a, row * 32, a.length), b, alone, 1, 32, n, row % 2 == 0, scratch);
             assertThat(alone).isEqualTo(Arrays.copyOfRange(inBatch, row * n, (row + 1) * n));
         }
     }

@@ -71,17 +71,17 @@ public final class KeysBenchmark implements Callable<Integer> {
         options = JobFile.parse("model: " + model).model();
         print("heap limit %,d MB, %s kernel", Runtime.getRuntime().maxMemory() >> 20, Learner.kernel());
         Model grown = printBytesPerKey(new ZipfTraffic(keys, options.batchSize(), false));
-        TaskClock.Lap one = time(
-                new ZipfTraffic(keys, options.batchSize(), false), forest(), Math.min(events, MOST_EVENTS_OF_ONE_KEY));
-        print("%-20s %s", "one key", one);
+        double before = timeOneKey();
         for (Start start : starts) {
-            OnlineForest<Event> forest = forest().key(Event::key);
-            TaskClock.Lap many = time(
+            OnlineForest<Event> forest = ZipfTraffic.forest(options).key(Event::key);
+            double many = time(
+                    String.format(Locale.ROOT, "%,d keys, %s", keys, start),
                     new ZipfTraffic(keys, options.batchSize(), start != Start.EMPTY),
                     start == Start.GROWN ? forest.warmStart(grown) : forest,
                     events);
-            print("%-20s %s", String.format(Locale.ROOT, "%,d keys, %s", keys, start), many);
-            print("  against one key: %.2f", many.eventsPerSecond() / one.eventsPerSecond());
+            double after = timeOneKey();
+            print("%s against one key's mean before and after: %.2f", start, 2 * many / (before + after));
+            before = after;
         }
         return 0;
     }
@@ -108,11 +108,13 @@ public final class KeysBenchmark implements Callable<Integer> {
         return learner.model();
     }
 
-    private OnlineForest<Event> forest() {
-        return ZipfTraffic.forest(options);
+    private double timeOneKey() throws Exception {
+        ZipfTraffic traffic = new ZipfTraffic(keys, options.batchSize(), false);
+        return time("one key", traffic, ZipfTraffic.forest(options), Math.min(events, MOST_EVENTS_OF_ONE_KEY));
     }
 
-    private TaskClock.Lap time(ZipfTraffic traffic, OnlineForest<Event> forest, long timed) throws Exception {
+    /** Prints the lap, and returns its events a second. */
+    private double time(String name, ZipfTraffic traffic, OnlineForest<Event> forest, long timed) throws Exception {
         Configuration settings = new Configuration()
                 .set(CoreOptions.DEFAULT_PARALLELISM, 1)
                 .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
@@ -120,7 +122,9 @@ public final class KeysBenchmark implements Callable<Integer> {
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(1024))
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(checkpointSeconds));
         try (EmbeddedFlink flink = EmbeddedFlink.start(1, settings)) {
-            return TaskClock.time(flink, settings, traffic, forest, traffic.warmUpEvents(), timed);
+            TaskClock.Lap lap = TaskClock.time(flink, settings, traffic, forest, traffic.warmUpEvents(), timed);
+            print("%-20s %s", name, lap);
+            return lap.eventsPerSecond();
         }
     }
 

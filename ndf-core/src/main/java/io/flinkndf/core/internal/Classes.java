@@ -23,6 +23,8 @@ public final class Classes {
     /** A class is rare under this part of an even share. */
     private static final float RARE = 0.05f;
 
+    private static final double NOVEL_SIGHTINGS = 30;
+
     // In sightings: how many a correction spans, and how many it takes to move it far from 1.
     private static final double CORRECTION_MEMORY = 100;
     private static final double CORRECTION_PRIOR = 10;
@@ -92,6 +94,11 @@ public final class Classes {
 
     public boolean isRare(int index) {
         return masses[index] * count() < RARE * totalMass;
+    }
+
+    /** Returns whether a class is rare, and has been seen again but not yet often. */
+    public boolean isNovel(int index) {
+        return sightings[index] > 1 && sightings[index] < NOVEL_SIGHTINGS && isRare(index);
     }
 
     /** Returns the share of the examples that are not of the commonest class. */

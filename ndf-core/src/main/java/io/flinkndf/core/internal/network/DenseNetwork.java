@@ -19,7 +19,7 @@ final class DenseNetwork implements Network {
 
     // The deviations of new weights; the first is divided by the root of the inputs.
     private static final float INPUT_SCALE = 0.5f;
-    private static final float ADDED_UNIT_SCALE = 0.3f;
+    private static final float ADDED_UNIT_SCALE = 0.25f;
 
     private final int inputs;
     private final int fields;

@@ -32,6 +32,9 @@ public final class Trainer {
     /** A step whose examples' labels lacked less probability than this needs no other after it. */
     private static final float EASY = 0.01f;
 
+    /** The further steps for one of a rare class's first examples, since the next may be long in coming. */
+    private static final int NOVELTY_STEPS = 4;
+
     private static final int EASING_EXAMPLES = 4096;
 
     // Steps shrink, down to a floor, once fewer examples than this share are outside the commonest class.
@@ -191,8 +194,20 @@ public final class Trainer {
         if (options.replayRows() > 0) {
             replay.remember(batch, model.classes);
         }
+        for (int step = 0; step < NOVELTY_STEPS && plenty() < 1 && hasNovelty(batch); step++) {
+            stepWithReplay(batch, 0, scratch);
+        }
         float early = EARLY_AVERAGING * rows / (model.examplesLearned + EARLY_AVERAGING * rows);
         average.blend(model.theta, Math.min(1, Math.max(AVERAGING * plenty() * rows / 32, early)), pace.trust());
+    }
+
+    private boolean hasNovelty(Examples batch) {
+        for (int row = 0; row < batch.size(); row++) {
+            if (model.classes.isNovel(batch.labels[row])) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void stepWithReplay(Examples batch, int fresh, Scratch scratch) {

@@ -73,9 +73,9 @@ public final class Learner {
     private boolean parametersRead;
 
     // A cache asks for these after every event, and adding them up would touch memory all over a cold model.
-    private long parameterBytes;
-    private long trainerBytes;
-    private long replayBytes;
+    private long heldBytes;
+    private long storedParameterBytes;
+    private long storedTrainerBytes;
     private long unsavedReplayBytes;
 
     private Learner(Schema schema, LearnerOptions options, PartSource source) {
@@ -269,7 +269,7 @@ public final class Learner {
 
     /** Returns about how much heap the parts now in memory take. */
     public long sizeInBytes() {
-        return parameterBytes + trainerBytes + replayBytes + sizeOf(Whole.PENDING) + 128;
+        return heldBytes + sizeOf(Whole.PENDING) + 128;
     }
 
     /** Returns about how many bytes {@link #saveChanges} would write. */
@@ -325,9 +325,12 @@ public final class Learner {
     }
 
     private void measure() {
-        parameterBytes = parameters == null ? 0 : parameters.sizeInBytes();
-        trainerBytes = trainer == null ? 0 : trainer.sizeInBytes();
-        replayBytes = trainer == null ? 0 : trainer.recent().sizeInBytes();
+        heldBytes = (parameters == null ? 0 : parameters.sizeInBytes())
+                + (trainer == null
+                        ? 0
+                        : trainer.sizeInBytes() + trainer.recent().sizeInBytes());
+        storedParameterBytes = parameters == null ? 0 : parameters.storedBytes();
+        storedTrainerBytes = trainer == null ? 0 : trainer.storedBytes();
         unsavedReplayBytes = trainer == null ? 0 : trainer.recent().unsavedBytes();
     }
 
@@ -337,9 +340,9 @@ public final class Learner {
 
     private long sizeOf(Whole part) {
         if (part == Whole.PARAMETERS) {
-            return parameterBytes;
+            return storedParameterBytes;
         } else if (part == Whole.TRAINING) {
-            return trainerBytes;
+            return storedTrainerBytes;
         }
         return pending == null ? 0 : pending.sizeInBytes();
     }

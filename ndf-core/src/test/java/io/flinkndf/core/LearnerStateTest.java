@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class LearnerStateTest {
@@ -82,6 +83,18 @@ class LearnerStateTest {
         Map<Part, byte[]> store = saved(trained(LearnerOptions.defaults(), 13_000));
         assertThat((double) store.get(Part.TRAINING).length / store.get(Part.PARAMETERS).length)
                 .isBetween(1.3, 1.7);
+    }
+
+    @Property(tries = 6, seed = "2")
+    void theUnsavedBytesAreAboutWhatASaveWrites(
+            @ForAll @IntRange(min = 1000, max = 4000) int examples, @ForAll boolean adaptive) {
+        Learner learner = trained(LearnerOptions.builder().adaptive(adaptive).build(), examples);
+        double expected = (double) learner.unsavedBytes();
+        assertThat(saved(learner).values().stream()
+                                .mapToInt(bytes -> bytes.length)
+                                .sum()
+                        / expected)
+                .isBetween(0.85, 1.05);
     }
 
     @Test

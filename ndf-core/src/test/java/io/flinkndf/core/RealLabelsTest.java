@@ -106,6 +106,23 @@ class RealLabelsTest {
     }
 
     @Test
+    void threeSightingsTeachARareClass() {
+        Schema schema = Schema.of(Field.number("x"), Field.number("y"));
+        Learner learner = Learner.create(schema);
+        Streams.Source common = (row, random) -> {
+            row.set("x", random.nextGaussian()).set("y", random.nextGaussian());
+            return "common";
+        };
+        Row unusual = schema.row().set("x", 4).set("y", -3);
+        run(learner, common, 9000, 9);
+        for (int sighting = 0; sighting < 3; sighting++) {
+            learner.learn(unusual, "rare");
+            run(learner, common, 700, sighting);
+        }
+        assertThat(learner.predict(unusual).probability("rare")).isGreaterThan(0.7);
+    }
+
+    @Test
     void theMeanProbabilityOfARareClassIsItsRate() {
         Learner learner = Learner.create(MIXED, SMALL);
         Random random = new Random(1);

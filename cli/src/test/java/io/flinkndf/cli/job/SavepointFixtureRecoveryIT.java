@@ -20,10 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every release must resume from the savepoints of the releases before it. Each holds a model, events that await their
- * labels, labels that await their events, and offsets. To make a release's, and never to mend an earlier one's:
+ * labels, labels that await their events, and offsets. To make one for a new format, and never to mend an earlier one:
  *
  * <pre>
- * ./mvnw -Dquick -pl cli -am verify -Dtest=none -Dit.test=SavepointFixtureRecoveryIT -Dsavepoint=0.1.0
+ * ./mvnw -Dquick -pl cli -am verify -Dtest=none -Dit.test=SavepointFixtureRecoveryIT -Dsavepoint=NAME
  * </pre>
  */
 class SavepointFixtureRecoveryIT {

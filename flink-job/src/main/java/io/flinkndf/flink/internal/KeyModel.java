@@ -78,7 +78,7 @@ final class KeyModel {
     long unsavedBytes() {
         return ownBytes()
                 + (learner == null ? 0 : learner.unsavedBytes())
-                + (monitorChanged ? monitor().sizeInBytes() : 0);
+                + (monitorChanged ? monitor().storedBytes() : 0);
     }
 
     /**

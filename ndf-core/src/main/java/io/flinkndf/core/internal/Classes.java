@@ -23,7 +23,9 @@ public final class Classes {
     /** A class is rare under this part of an even share. */
     private static final float RARE = 0.05f;
 
+    // A class is novel under both of these.
     private static final double NOVEL_SIGHTINGS = 30;
+    private static final double NOVEL_SHARE = 0.005;
 
     // In sightings: how many a correction spans, and how many it takes to move it far from 1.
     private static final double CORRECTION_MEMORY = 100;
@@ -96,9 +98,9 @@ public final class Classes {
         return masses[index] * count() < RARE * totalMass;
     }
 
-    /** Returns whether a class is rare, and has been seen again but not yet often. */
+    /** Returns whether a class is very rare, and has been seen again but not yet often. */
     public boolean isNovel(int index) {
-        return sightings[index] > 1 && sightings[index] < NOVEL_SIGHTINGS && isRare(index);
+        return sightings[index] > 1 && sightings[index] < NOVEL_SIGHTINGS && frequency(index) < NOVEL_SHARE;
     }
 
     /** Returns the share of the examples that are not of the commonest class. */

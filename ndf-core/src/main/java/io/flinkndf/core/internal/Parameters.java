@@ -82,20 +82,20 @@ public final class Parameters {
     }
 
     public Parameters copy(LearnerOptions newOptions) {
-        Output out = new Output(sizeInBytes());
+        Output out = new Output(storedBytes());
         write(out);
         return new Parameters(schema, newOptions, new Input(out.toBytes()));
     }
 
     public long sizeInBytes() {
         long compactWeights = routing.rowLength() == 0 ? 2 * routing.weights() : 0;
+        return storedBytes() + compactWeights;
+    }
+
+    /** Returns about how much {@link #write} writes. */
+    public long storedBytes() {
         long small = 512 + 48L * schema.width() + 128L * classes.count();
-        return small
-                + compactWeights
-                + embeddings.sizeInBytes()
-                + theta.sizeInBytes()
-                + forest.sizeInBytes()
-                + explainer.sizeInBytes();
+        return small + embeddings.sizeInBytes() + theta.sizeInBytes() + forest.sizeInBytes() + explainer.sizeInBytes();
     }
 
     /** Takes on a larger shape, leaving every prediction nearly as it was. */

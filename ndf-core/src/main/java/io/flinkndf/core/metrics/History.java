@@ -58,6 +58,12 @@ final class History {
         return 80 + Integer.BYTES * ring.length + (older == null ? 0 : older.sizeInBytes());
     }
 
+    /** A stored count takes half the room, and an event adds at most two. */
+    int storedBytes() {
+        long sums = older == null ? 0 : Math.min(older.sizeInBytes() / 2, 512 + 8 * (size - Monitor.RECENT_EVENTS));
+        return (int) (Integer.BYTES * STRIDE * Math.min(size, Monitor.RECENT_EVENTS) + sums);
+    }
+
     void write(Output out) {
         out.putLong(size).putInts(ring, STRIDE * (int) Math.min(size, Monitor.RECENT_EVENTS));
         if (older != null) {

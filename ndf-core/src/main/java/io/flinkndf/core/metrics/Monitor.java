@@ -132,8 +132,13 @@ public final class Monitor {
         return 128 + classes.sizeInBytes() + history.sizeInBytes() + fields.sizeInBytes() + LossWatch.BYTES;
     }
 
+    /** Estimates the length of {@link #toBytes()}. */
+    public int storedBytes() {
+        return sizeInBytes() - history.sizeInBytes() + history.storedBytes();
+    }
+
     public byte[] toBytes() {
-        Output out = new Output(sizeInBytes() / 2).putInt(FORMAT_VERSION);
+        Output out = new Output(storedBytes()).putInt(FORMAT_VERSION);
         for (String name : Arrays.asList(lastLabel, baselines.majority(), baselines.lastLabel())) {
             out.putString(name == null ? "" : name);
         }

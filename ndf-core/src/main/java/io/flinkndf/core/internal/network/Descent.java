@@ -72,11 +72,19 @@ public final class Descent {
     }
 
     public long sizeInBytes() {
+        return Float.BYTES * moments() + whitening.sizeInBytes();
+    }
+
+    public long storedBytes() {
+        return (adam.rounder == Kernel.HALF ? Short.BYTES : Float.BYTES) * moments() + whitening.sizeInBytes();
+    }
+
+    private long moments() {
         long floats = 0;
         for (int i = 0; i < means.length; i++) {
             floats += means[i].length + squares[i].length;
         }
-        return 4 * floats + whitening.sizeInBytes();
+        return floats;
     }
 
     public long steps() {

@@ -117,12 +117,12 @@ public final class Trainer {
     }
 
     public long sizeInBytes() {
-        return 512
-                + ScalerFit.sizeInBytes(model.schema.width())
-                + statistics.sizeInBytes()
-                + descent.sizeInBytes()
-                + replay.sizeInBytes()
-                + (average == null ? 0 : average.theta.sizeInBytes());
+        return smallBytes() + descent.sizeInBytes() + (average == null ? 0 : average.theta.sizeInBytes());
+    }
+
+    /** Returns about how much {@link #write} writes. */
+    public long storedBytes() {
+        return smallBytes() + descent.storedBytes() + (average == null ? 0 : average.theta.sizeInBytes() / 2);
     }
 
     /** Returns the examples that are stored apart from what {@link #write} writes and {@link #sizeInBytes} counts. */
@@ -154,6 +154,10 @@ public final class Trainer {
         updateLeaves();
         model.version++;
         return true;
+    }
+
+    private long smallBytes() {
+        return 512 + ScalerFit.sizeInBytes(model.schema.width()) + statistics.sizeInBytes() + replay.sizeInBytes();
     }
 
     private void grow() {

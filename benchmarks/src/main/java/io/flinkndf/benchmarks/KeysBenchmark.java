@@ -62,7 +62,7 @@ public final class KeysBenchmark implements Callable<Integer> {
         EMPTY,
         /** Each has learned a mini-batch. */
         TRAINED,
-        /** Each has the largest model that it ever will, from a warm start, and has learned a mini-batch since. */
+        /** Each has a model of full width from a warm start, and a mini-batch since, but so no long replay. */
         GROWN
     }
 
@@ -92,7 +92,7 @@ public final class KeysBenchmark implements Callable<Integer> {
         Monitor monitor = Monitor.create(ZipfTraffic.SCHEMA, options);
         Map<Learner.Part, Integer> parts = new HashMap<>();
         long index = 0;
-        for (int examples : new int[] {1, options.batchSize() - 1, options.batchSize(), 1000, 20_000}) {
+        for (int examples : new int[] {1, options.batchSize() - 1, options.batchSize(), 1000, 4000, fullGrown()}) {
             while (index < examples) {
                 Event event = traffic.map(index++);
                 Row row = ZipfTraffic.SCHEMA.row(event.values());
@@ -106,6 +106,11 @@ public final class KeysBenchmark implements Callable<Integer> {
             print("stored bytes after %,d examples: %s", examples, sizes);
         }
         return learner.model();
+    }
+
+    /** Returns enough examples for any model to have its full width, and the default one a full replay. */
+    private int fullGrown() {
+        return Math.max(20_000, 130 * options.hidden());
     }
 
     private double timeOneKey() throws Exception {
@@ -122,7 +127,8 @@ public final class KeysBenchmark implements Callable<Integer> {
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(1024))
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(checkpointSeconds));
         try (EmbeddedFlink flink = EmbeddedFlink.start(1, settings)) {
-            TaskClock.Lap lap = TaskClock.time(flink, settings, traffic, forest, traffic.warmUpEvents(), timed);
+            TaskClock.Lap lap = TaskClock.time(
+                    flink, settings, traffic, forest, Math.max(traffic.warmUpEvents(), fullGrown()), timed);
             print("%-20s %s", name, lap);
             return lap.eventsPerSecond();
         }

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -27,13 +28,14 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.FileUtils;
 
 /** Counts the predictions of all subtasks in this JVM, and times a stretch of them with the CPU that each task took. */
-final class TaskClock implements FlatMapFunction<Scored<Event>, Void> {
+final class TaskClock implements FlatMapFunction<Scored<Event>, Void>, CheckpointListener {
     private static final long serialVersionUID = 1;
 
     /** What the names of the tasks' threads start with. */
     private static final List<String> TASKS = List.of("Source", "ndf-learner", "ndf-shards", "ndf-merge");
 
     private static final AtomicLong SEEN = new AtomicLong();
+    private static final AtomicLong LAST_CHECKPOINT = new AtomicLong();
     private static volatile CompletableFuture<Reading> atStart = new CompletableFuture<>();
     private static volatile CompletableFuture<Lap> lap = new CompletableFuture<>();
 
@@ -41,17 +43,21 @@ final class TaskClock implements FlatMapFunction<Scored<Event>, Void> {
     private final long events;
 
     /** {@code cpuMicros} is for one event, by task, and for the whole process. */
-    record Lap(double eventsPerSecond, Map<String, Double> cpuMicros) {
+    record Lap(double eventsPerSecond, long checkpoints, Map<String, Double> cpuMicros) {
         @Override
         public String toString() {
-            return String.format(Locale.ROOT, "%,9.0f events/s; us of CPU an event: ", eventsPerSecond)
+            return String.format(
+                            Locale.ROOT,
+                            "%,9.0f events/s, %d checkpoints; us of CPU an event: ",
+                            eventsPerSecond,
+                            checkpoints)
                     + cpuMicros.entrySet().stream()
                             .map(task -> String.format(Locale.ROOT, "%s %.2f", task.getKey(), task.getValue()))
                             .collect(Collectors.joining(", "));
         }
     }
 
-    private record Reading(long nanos, Map<String, Long> cpuNanos) {}
+    private record Reading(long nanos, long checkpoint, Map<String, Long> cpuNanos) {}
 
     private TaskClock(long warmUp, long events) {
         this.warmUp = warmUp;
@@ -68,6 +74,7 @@ final class TaskClock implements FlatMapFunction<Scored<Event>, Void> {
             long events)
             throws Exception {
         SEEN.set(0);
+        LAST_CHECKPOINT.set(0);
         atStart = new CompletableFuture<>();
         lap = new CompletableFuture<>();
         Path folder = Files.createTempDirectory("ndf-benchmark");
@@ -109,8 +116,14 @@ final class TaskClock implements FlatMapFunction<Scored<Event>, Void> {
             Map<String, Double> micros = new LinkedHashMap<>();
             last.cpuNanos.forEach(
                     (task, nanos) -> micros.put(task, (nanos - first.cpuNanos.getOrDefault(task, 0L)) / 1e3 / events));
-            lap.complete(new Lap(events * 1e9 / (last.nanos - first.nanos), micros));
+            lap.complete(
+                    new Lap(events * 1e9 / (last.nanos - first.nanos), last.checkpoint - first.checkpoint, micros));
         }
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpoint) {
+        LAST_CHECKPOINT.set(checkpoint);
     }
 
     private static Reading read() {
@@ -127,6 +140,6 @@ final class TaskClock implements FlatMapFunction<Scored<Event>, Void> {
         cpu.put(
                 "all threads",
                 ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos());
-        return new Reading(System.nanoTime(), cpu);
+        return new Reading(System.nanoTime(), LAST_CHECKPOINT.get(), cpu);
     }
 }

@@ -15,7 +15,7 @@ final class WarmUp {
     private static final Set<String> COMMANDS = Set.of("evaluate", "fit", "predict", "demo", "run");
     private static final int EXAMPLES = 1024;
 
-    /** With this many, the model soon grows to the widths that have kernels of their own. */
+    /** Two classes and then this many take the model through the sizes that have kernels of their own. */
     private static final int CLASSES = 8;
 
     private WarmUp() {}
@@ -36,7 +36,7 @@ final class WarmUp {
         for (int i = 0; i < EXAMPLES; i++) {
             Row row = schema.row().set(0, i % 13).set(1, i % 7);
             learner.predict(row);
-            learner.learn(row, "class " + i % CLASSES);
+            learner.learn(row, "class " + i % (i < EXAMPLES / 4 ? 2 : CLASSES));
         }
     }
 }

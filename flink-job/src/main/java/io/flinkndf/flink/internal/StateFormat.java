@@ -4,7 +4,7 @@ import io.flinkndf.core.ModelFormatException;
 
 /** The version of everything that the operators store. The learners' and monitors' bytes carry their own as well. */
 final class StateFormat {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private StateFormat() {}
 

@@ -98,7 +98,7 @@ public final class Classes {
         return masses[index] * count() < RARE * totalMass;
     }
 
-    /** Returns whether a class is very rare, and has been seen again but not yet often. */
+    /** Returns whether a class is very rare, and has been seen more than once but not often lately. */
     public boolean isNovel(int index) {
         return sightings[index] > 1 && sightings[index] < NOVEL_SIGHTINGS && frequency(index) < NOVEL_SHARE;
     }

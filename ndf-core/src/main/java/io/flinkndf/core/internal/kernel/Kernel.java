@@ -39,6 +39,11 @@ public interface Kernel {
         return (length + LANES - 1) / LANES * LANES;
     }
 
+    /** Returns the rounder for a running mean that keeps that share of itself. Rounding would undo a slow decay. */
+    static float rounderFor(double kept) {
+        return kept <= 1 - 1.0 / 128 ? HALF : EXACT;
+    }
+
     /** Returns {@code vector} or {@code portable}. */
     String name();
 

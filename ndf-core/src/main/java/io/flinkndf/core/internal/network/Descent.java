@@ -56,7 +56,7 @@ public final class Descent {
                 && options.optimizer() == Optimizer.ADAM
                 && options.network().isDense();
         // Moments are most of what a quiet key reads and writes for each mini-batch.
-        adam.rounder = whitens ? Kernel.HALF : Kernel.EXACT;
+        adam.rounder = whitens ? Kernel.rounderFor(Math.max(options.momentum(), BETA2)) : Kernel.EXACT;
     }
 
     public void write(Output out) {

@@ -32,7 +32,7 @@ public final class Trainer {
     /** A step whose examples' labels lacked less probability than this needs no other after it. */
     private static final float EASY = 0.01f;
 
-    /** The further steps for one of a rare class's first examples, since the next may be long in coming. */
+    /** The further steps for an example of a class with few sightings, since the next may be long in coming. */
     private static final int NOVELTY_STEPS = 4;
 
     private static final int EASING_EXAMPLES = 4096;
@@ -122,7 +122,7 @@ public final class Trainer {
 
     /** Returns about how much {@link #write} writes. */
     public long storedBytes() {
-        return smallBytes() + descent.storedBytes() + (average == null ? 0 : average.theta.sizeInBytes() / 2);
+        return smallBytes() + descent.storedBytes() + (average == null ? 0 : average.storedBytes());
     }
 
     /** Returns the examples that are stored apart from what {@link #write} writes and {@link #sizeInBytes} counts. */

@@ -80,12 +80,13 @@ class RestoreTest {
 
     @Test
     void stateFromANewerReleaseIsRefused() throws Exception {
+        int newer = StateFormat.VERSION + 1;
         Bench.Saved saved;
         try (Bench bench = new Bench(Backend.HEAP, Visit.forest())) {
             ((LearnerOperator<?>) bench.learner.getOperator())
                     .getOperatorStateBackend()
                     .getBroadcastState(StoredSetup.descriptor())
-                    .put("format", "2".getBytes(StandardCharsets.UTF_8));
+                    .put("format", Integer.toString(newer).getBytes(StandardCharsets.UTF_8));
             saved = bench.save();
         }
         assertRefused(Backend.HEAP, Visit.forest().resetModels("even so"), saved, "from a newer release");
@@ -93,7 +94,8 @@ class RestoreTest {
         byte[] record = new KeyRecord().toBytes();
         record[3]++;
         assertThatThrownBy(() -> KeyRecord.fromBytes(record)).hasMessageContaining("from a newer release");
-        assertThatThrownBy(() -> new CodecSerializer.Snapshot<>().readSnapshot(2, new DataInputDeserializer(), null))
+        assertThatThrownBy(
+                        () -> new CodecSerializer.Snapshot<>().readSnapshot(newer, new DataInputDeserializer(), null))
                 .hasMessageContaining("from a newer release");
     }
 

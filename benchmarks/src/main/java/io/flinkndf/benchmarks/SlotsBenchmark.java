@@ -4,6 +4,7 @@ import io.flinkndf.benchmarks.ZipfTraffic.Event;
 import io.flinkndf.benchmarks.pipeline.BackendBenchmark;
 import io.flinkndf.cli.embedded.EmbeddedFlink;
 import io.flinkndf.core.LearnerOptions;
+import io.flinkndf.flink.ManyKeysRocksDb;
 import io.flinkndf.flink.OnlineForest;
 import io.flinkndf.job.CheckpointOptions;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,7 +30,7 @@ public final class SlotsBenchmark implements Callable<Integer> {
     private int keys = 100;
 
     @Option(names = "--key-events", description = "Events that are timed in each run with many keys.")
-    private long keyEvents = 1_500_000;
+    private long keyEvents = 1_200_000;
 
     @Option(names = "--trees", description = "Trees of the sharded model.")
     private int trees = 64;
@@ -42,7 +44,7 @@ public final class SlotsBenchmark implements Callable<Integer> {
     private long shardEvents = 250_000;
 
     @Option(names = "--rounds", description = "Pairs of runs, of which the one with the median ratio is shown.")
-    private int rounds = 1;
+    private int rounds = 3;
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new SlotsBenchmark()).execute(args));
@@ -100,6 +102,7 @@ public final class SlotsBenchmark implements Callable<Integer> {
                 .set(PipelineOptions.MAX_PARALLELISM, 720)
                 .set(PipelineOptions.OBJECT_REUSE, true)
                 .set(StateBackendOptions.STATE_BACKEND, job.backend())
+                .set(RocksDBOptions.OPTIONS_FACTORY, ManyKeysRocksDb.class.getName())
                 .set(
                         CheckpointingOptions.CHECKPOINTING_INTERVAL,
                         CheckpointOptions.defaults().interval());

@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +48,7 @@ final class Contest {
         return this;
     }
 
-    /** Returns each side's figures, sorted. Every second round takes the sides backwards. */
+    /** Returns each side's figures by round. Every second round takes the sides backwards. */
     Map<String, double[]> run(int rounds) throws Exception {
         Map<String, double[]> figures = new LinkedHashMap<>();
         sides.keySet().forEach(name -> figures.put(name, new double[rounds]));
@@ -59,21 +60,26 @@ final class Contest {
             }
             Collections.reverse(order);
         }
-        figures.values().forEach(Arrays::sort);
         return figures;
     }
 
-    /** Prints each side's median and range, and the ratio of its median to that of the first side. */
+    /** Prints each side's median and range, and the median of its ratios to the first side in the same round. */
     void print(String title, int rounds) throws Exception {
         Map<String, double[]> figures = run(rounds);
-        double first = median(figures.values().iterator().next());
+        double[] first = figures.values().iterator().next();
         say("%s, in %s:", title, unit);
-        figures.forEach((name, sorted) -> say(
-                "  %-24s %9s  (%s to %s)  ratio %.2f",
-                name, shown(median(sorted)), shown(sorted[0]), shown(sorted[rounds - 1]), median(sorted) / first));
+        figures.forEach((name, own) -> {
+            DoubleSummaryStatistics range = Arrays.stream(own).summaryStatistics();
+            double[] ratios = new double[rounds];
+            Arrays.setAll(ratios, round -> own[round] / first[round]);
+            say(
+                    "  %-24s %9s  (%s to %s)  ratio %.2f",
+                    name, shown(median(own)), shown(range.getMin()), shown(range.getMax()), median(ratios));
+        });
     }
 
-    static double median(double[] sorted) {
+    static double median(double[] figures) {
+        double[] sorted = Arrays.stream(figures).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 

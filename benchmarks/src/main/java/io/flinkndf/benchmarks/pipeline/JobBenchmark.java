@@ -22,7 +22,7 @@ public final class JobBenchmark extends Benchmark {
     private double seconds = 1;
 
     @Option(names = "--rounds")
-    private int rounds = 5;
+    private int rounds = 15;
 
     public static void main(String[] args) {
         new JobBenchmark().launch("job", args);

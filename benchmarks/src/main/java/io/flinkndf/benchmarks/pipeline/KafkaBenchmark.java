@@ -12,7 +12,7 @@ public final class KafkaBenchmark extends Benchmark {
     private Streams streams;
 
     @Option(names = "--rounds")
-    private int rounds = 1;
+    private int rounds = 3;
 
     public static void main(String[] args) {
         new KafkaBenchmark().launch("kafka", args);

@@ -62,7 +62,7 @@ public final class KeysBenchmark implements Callable<Integer> {
         EMPTY,
         /** Each has learned a mini-batch. */
         TRAINED,
-        /** Each has a model of full width from a warm start, and a mini-batch since, but so no long replay. */
+        /** Each has a warm start of full width and has learned a mini-batch since, so its replay is short. */
         GROWN
     }
 
@@ -108,7 +108,7 @@ public final class KeysBenchmark implements Callable<Integer> {
         return learner.model();
     }
 
-    /** Returns enough examples for any model to have its full width, and the default one a full replay. */
+    /** Returns enough examples for a full replay by default, and for the full width where that is a power of two. */
     private int fullGrown() {
         return Math.max(20_000, 130 * options.hidden());
     }

@@ -8,8 +8,8 @@ import java.util.Arrays;
 
 /**
  * The latest θ and its running average, held in two copies of the weights although a third, their blend, is served.
- * Between mini-batches the model's θ is that blend, and this holds the average minus the latest, mostly in 16 bits. From {@link #part}
- * to {@link #blend}, the model's θ is the latest and this is the average.
+ * Between mini-batches the model's θ is that blend, and this holds the average minus the latest, mostly in 16
+ * bits. From {@link #part} to {@link #blend}, the model's θ is the latest and this is the average.
  */
 final class Average {
     final Theta theta;
